@@ -1,0 +1,16 @@
+plugins {
+    id("pawl.jdk-matrix")
+    id("pawl.native-library")
+}
+
+description = "Pawl's API and embedded runtime"
+
+dependencies {
+    api(libs.jspecify)
+    implementation(platform(libs.jackson.bom))
+    implementation(libs.bundles.jackson)
+    implementation(libs.slf4j.api)
+
+    testImplementation(libs.jqwik)
+    testImplementation(libs.logback)
+}

@@ -1,0 +1,219 @@
+# shellcheck shell=bash
+# Finds the build tools, or installs them into a per-user cache. Each use_* function sets up the environment for one.
+# Sourced by ./dev in the repository's root. Everything here prints to standard error.
+
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/pawl
+# Gradle's conventions name the same versions.
+COMPILER_JDK=25
+# shellcheck disable=SC2034
+TEST_JDKS=(11 17 21 25)
+
+say() { echo "==> $*" >&2; }
+
+die() {
+    echo "dev: $*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# at_least VERSION MINIMUM
+at_least() { [[ $(printf '%s\n' "$1" "$2" | sort -V | head -n 1) == "$2" ]]; }
+
+# lock_descriptor_9 [-n]: the kernel drops this lock when its holder dies. macOS has no flock command, but has Perl.
+lock_descriptor_9() {
+    if has flock; then
+        flock "$@" 9
+    else
+        perl -MFcntl=:flock -e 'exit !flock(STDIN, LOCK_EX | (@ARGV ? LOCK_NB : 0))' -- "$@" <&9
+    fi
+}
+
+is_cached() { [[ -e $CACHE/$1/.complete ]]; }
+
+# cache_once NAME COMMAND...: has COMMAND fill $CACHE/NAME, unless an earlier run did.
+# A marker says that an entry is whole, because a conda environment cannot be renamed into place.
+cache_once() {
+    local name=$1
+    shift
+    if is_cached "$name"; then return; fi
+    mkdir -p "$CACHE"
+    {
+        lock_descriptor_9 -n || { say "Waiting for another run to finish $name" && lock_descriptor_9; }
+        if ! is_cached "$name"; then
+            rm -rf "${CACHE:?}/$name"
+            "$@" >&2
+            touch "$CACHE/$name/.complete"
+        fi
+    } 9>>"$CACHE/$name.lock"
+}
+
+# with_progress REPORT COMMAND...: runs COMMAND, and meanwhile prints the time and what the command REPORT prints.
+with_progress() {
+    local report=$1 start=$SECONDS status=0
+    shift
+    while sleep 15 2>/dev/null && kill -0 $$ 2>/dev/null; do
+        printf '    %d:%02d %s\n' $(((SECONDS - start) / 60)) $(((SECONDS - start) % 60)) "$($report)" >&2
+    done 9>&- >/dev/null &
+    local ticker=$!
+    "$@" || status=$?
+    kill "$ticker" 2>/dev/null || true
+    wait "$ticker" 2>/dev/null || true
+    return "$status"
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+# install_tool NAME WHAT PACKAGE...: installs conda-forge packages in $CACHE/NAME. WHAT names them for a person.
+install_tool() { cache_once "$1" conda_create "$@"; }
+
+conda_create() {
+    local name=$1 what=$2 client
+    shift 2
+    client=$(conda_client) ||
+        die "this needs $what. Install that, or put micromamba, mamba or conda on PATH to have it installed for you."
+    say "Installing $* from conda-forge into $CACHE/$name"
+    with_progress "echo installing" \
+        "$client" create --quiet --yes --prefix "$CACHE/$name" --override-channels --channel conda-forge "$@" ||
+        die "could not install $* from conda-forge. Try again, or install $what yourself."
+}
+
+# jdk_version HOME: prints the major version, or nothing if HOME is not a JDK.
+jdk_version() {
+    if [[ -x $1/bin/javac && -r $1/release ]]; then
+        sed -n 's/^JAVA_VERSION="\(1\.\)\{0,1\}\([0-9]*\).*/\2/p' "$1/release"
+    fi
+}
+
+# Prints the home of the JDK that the user's own commands run on, if there is one.
+default_jdk() {
+    if [[ -n ${JAVA_HOME:-} ]]; then
+        echo "$JAVA_HOME"
+    elif has javac; then
+        dirname "$(dirname "$(readlink -f "$(command -v javac)")")"
+    fi
+}
+
+# use_jdk N: sets JDK, and exports PAWL_JDK_N, through which Gradle finds it as a toolchain.
+use_jdk() {
+    local version=$1 variable=PAWL_JDK_$1 home
+    JDK=${!variable:-}
+    if [[ -n $JDK ]]; then
+        [[ $(jdk_version "$JDK") == "$version" ]] || die "$variable is $JDK, which is not the home of a JDK $version."
+        return
+    fi
+    for home in "$(default_jdk)" /usr/lib/jvm/* /Library/Java/JavaVirtualMachines/*/Contents/Home \
+        "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/*; do
+        if [[ $(jdk_version "$home") == "$version" ]]; then
+            JDK=$(cd "$home" && pwd -P)
+            break
+        fi
+    done
+    if [[ -z $JDK ]]; then
+        install_tool "jdk-$version" "JDK $version (set $variable to its home)" "openjdk=$version"
+        JDK=$CACHE/jdk-$version/lib/jvm
+    fi
+    export "$variable=$JDK"
+}
+
+use_rust() {
+    local minimum found
+    minimum=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(cargo --version 2>/dev/null | cut -d ' ' -f 2) || found=0
+    if ! at_least "$found" "$minimum"; then
+        install_tool "rust-$minimum" "Rust $minimum or later, with clippy and rustfmt" "rust>=$minimum"
+        PATH=$CACHE/rust-$minimum/bin:$PATH
+    fi
+    # A Gradle daemon looks commands up on the PATH that it was started with, so it is told the full path.
+    CARGO=$(command -v cargo)
+    export CARGO
+}
+
+# RocksDB's Rust bindings are generated with libclang.
+use_libclang() {
+    if [[ -n ${LIBCLANG_PATH:-} || $OSTYPE == darwin* ]]; then return; fi
+    if ! is_cached clang && has clang && /sbin/ldconfig -p 2>/dev/null | grep 'libclang[-.][0-9s]' >/dev/null; then
+        return
+    fi
+    install_tool clang "clang and libclang (Debian: clang libclang-dev; Fedora: clang clang-devel)" libclang clang
+    export LIBCLANG_PATH=$CACHE/clang/lib CLANG_PATH=$CACHE/clang/bin/clang
+}
+
+# Prints a name that changes with whatever changes the compiled RocksDB.
+rocksdb_cache_name() {
+    local version target settings
+    version=$(sed -n '/^name = "librocksdb-sys"/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
+    target=$(rustc -vV | sed -n 's/^host: //p')
+    settings=$({
+        sed -n 's/^rocksdb = .*\(\[.*\]\).*/\1/p' Cargo.toml
+        grep '^rustflags' .cargo/config.toml
+        echo "${RUSTFLAGS:-} ${CXX:-} ${CXXFLAGS:-}"
+    } | cksum | cut -d ' ' -f 1)
+    echo "rocksdb-$version-$target-$settings"
+}
+
+# Left alone, Cargo compiles RocksDB again for each profile, for clippy and in each clone.
+use_rocksdb() {
+    if [[ -n ${ROCKSDB_LIB_DIR:-} ]]; then return; fi
+    local name
+    name=$(rocksdb_cache_name)
+    cache_once "$name" compile_rocksdb "$CACHE/$name"
+    export ROCKSDB_LIB_DIR=$CACHE/$name ROCKSDB_STATIC=1
+}
+
+compile_rocksdb() {
+    local directory=$1 scratch=$1/target
+    say "Compiling RocksDB into $directory. This happens once, and takes about 16 minutes on two cores."
+    with_progress rocksdb_progress cargo build --release --locked --package librocksdb-sys --target-dir "$scratch" ||
+        die "could not compile RocksDB. It needs a C++20 compiler: GCC 11, Clang 10 or later."
+    cp "$scratch"/release/build/librocksdb-sys-*/out/librocksdb.a "$directory/"
+    rm -rf "$scratch"
+}
+
+rocksdb_progress() {
+    echo "$(find "$scratch" -path '*/librocksdb-sys-*/out/*.o' 2>/dev/null | grep -c .) of about 350 files compiled"
+}
+
+use_cargo() {
+    local compiler=${CXX:-c++}
+    has "${compiler%% *}" ||
+        die "this needs a C++ compiler (Debian: apt install g++; Fedora: dnf install gcc-c++; macOS: xcode-select --install)."
+    use_rust
+    use_libclang
+    use_rocksdb
+}
+
+# Sets GRADLE, for tasks that do not build the native library.
+# shellcheck disable=SC2034
+use_gradle_for_java() {
+    local home running wanted
+    use_jdk "$COMPILER_JDK"
+    home=$(default_jdk)
+    running=$(jdk_version "$home")
+    ((${running:-0} >= 17 && ${running:-0} <= COMPILER_JDK)) || home=$JDK
+    export JAVA_HOME=$home
+
+    wanted=$(sed -n 's/^distributionUrl=.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
+    if ! is_cached "gradle-$wanted" && gradle --version 2>/dev/null | grep -Fx "Gradle $wanted" >/dev/null; then
+        GRADLE=gradle
+    elif is_cached "gradle-$wanted" || conda_client >/dev/null; then
+        install_tool "gradle-$wanted" "Gradle $wanted" "gradle=$wanted"
+        GRADLE=$CACHE/gradle-$wanted/bin/gradle
+    else
+        GRADLE=$PWD/gradlew
+    fi
+}
+
+# use_gradle [JDK...]: sets GRADLE, for any task that runs on the compiler's JDK or on those given.
+use_gradle() {
+    local version
+    for version in "$@"; do use_jdk "$version"; done
+    use_gradle_for_java
+    use_cargo
+}
+
+use_shellcheck() {
+    if has shellcheck; then return; fi
+    install_tool shellcheck ShellCheck shellcheck
+    PATH=$PATH:$CACHE/shellcheck/bin
+}

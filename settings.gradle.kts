@@ -1,0 +1,20 @@
+pluginManagement {
+    includeBuild("gradle/build-logic")
+}
+
+dependencyResolutionManagement {
+    repositories {
+        mavenCentral()
+    }
+}
+
+rootProject.name = "pawl"
+
+// Every directory with a build script, directly under one of these, is a project of the same name.
+for (parent in listOf("java", "tests", "examples")) {
+    val modules = file(parent).listFiles().orEmpty().filter { it.resolve("build.gradle.kts").isFile }
+    for (module in modules.sorted()) {
+        include(module.name)
+        project(":${module.name}").projectDir = module
+    }
+}
