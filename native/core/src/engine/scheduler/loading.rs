@@ -1,0 +1,150 @@
+//! Keeps memory bounded: actions queue in the journal, and those in a long wait give their place to others.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::{Alarm, Entry, Life, Owner, Place, Run, Scheduler, Stage};
+use crate::{
+    encoding::encode_record,
+    error::Result,
+    journal::keys,
+    machine::Machine,
+    protocol::{Event, RunId},
+    record::{ActionRecord, ActionState, Cancellation},
+    types::{Blob, Millis, Name, Text, Uid},
+};
+
+/// A wait that ends sooner than this is not worth a replay.
+pub(super) const LONG_WAIT: Millis = 1_000;
+
+impl Scheduler {
+    pub(super) fn recover(&mut self) -> Result<()> {
+        self.writer.change_locally(keys::BOOT, Some(&encode_record(&self.rules.boot)));
+        Arc::clone(&self.journal).unfinished(|name, record| {
+            if self.config.actions.contains(&name.action) {
+                self.adopt(&Arc::new(name), record);
+            } else {
+                self.stats.unclaimed += 1;
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes charge of an unfinished action from the journal.
+    pub(super) fn adopt(&mut self, name: &Arc<Name>, mut record: ActionRecord) -> Uid {
+        let place = match std::mem::replace(&mut record.state, ActionState::Running) {
+            ActionState::Dormant { wake_at, .. } => self.set_wake_alarm(name, wake_at),
+            ActionState::Running | ActionState::Ended(_) => {
+                self.backlog.push_back(Arc::clone(name));
+                Place::Queued
+            }
+        };
+        let uid = record.uid;
+        self.entries.insert(Arc::clone(name), Entry { record, tickets: Vec::new(), place });
+        uid
+    }
+
+    /// The record changes at once, so that a crash cannot leave an action asleep on a signal that has come.
+    pub(super) fn wake(&mut self, name: &Arc<Name>) {
+        if let Some(entry) = self.entries.get_mut(name)
+            && let Place::Dormant { wake_at } = entry.place
+        {
+            if let Some(at) = wake_at {
+                self.alarms.remove(&(at, Alarm::Wake(Arc::clone(name))));
+            }
+            entry.place = Place::Queued;
+            self.writer.put_action(&Owner::of(name, &entry.record), &entry.record);
+            self.backlog.push_back(Arc::clone(name));
+        }
+    }
+
+    /// An action that was just accepted has nothing in the journal to read.
+    pub(super) fn load_new(&mut self, name: &Arc<Name>, input: Blob) {
+        if self.life == Life::Open && self.backlog.is_empty() && self.has_room() {
+            self.load(name, input, HashSet::new(), false);
+        } else {
+            self.backlog.push_back(Arc::clone(name));
+        }
+    }
+
+    pub(super) fn load_backlog(&mut self) -> Result<()> {
+        if self.backlog.is_empty() || !self.make_room() {
+            return Ok(());
+        }
+        // Those that are unloaded from here on join the backlog only in a later round, after another write.
+        let journal = self.writer.current()?;
+        while !self.backlog.is_empty()
+            && self.make_room()
+            && let Some(name) = self.backlog.pop_front()
+        {
+            let uid = self.entries[&name].record.uid;
+            let mut recorded = HashSet::new();
+            journal.steps(uid, |id, _| {
+                recorded.insert(id);
+                Ok(())
+            })?;
+            self.load(&name, journal.input(uid)?, recorded, true);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, name: &Arc<Name>, input: Blob, unvisited: HashSet<Text>, may_have_signals: bool) {
+        let id = self.next_number();
+        let Some(entry) = self.entries.get_mut(name) else { return };
+        entry.place = Place::Loaded(id);
+        let cancelled_at = match &entry.record.cancellation {
+            Cancellation::Delivered(label) => Some(label.clone()),
+            Cancellation::None | Cancellation::Requested => None,
+        };
+        let run = Run {
+            owner: Owner::of(name, &entry.record),
+            machine: Machine::new(entry.record.uid, entry.record.cancellation.clone(), self.rules),
+            stage: Stage::Executing,
+            unvisited,
+            may_have_signals,
+            input_bytes: input.len() as u64,
+            timer: None,
+            in_worker_line: false,
+            in_long_wait: false,
+        };
+        self.loaded_input_bytes += run.input_bytes;
+        self.runs.insert(id, run);
+        self.writer.tell(Event::Start { run: id, name: Name::clone(name), input, cancelled_at });
+    }
+
+    pub(super) fn unload(&mut self, id: RunId) -> Option<Run> {
+        let run = self.runs.remove(&id)?;
+        self.loaded_input_bytes -= run.input_bytes;
+        self.long_waits.remove(&id);
+        if let Some(at) = run.timer {
+            self.alarms.remove(&(at, Alarm::Run(id)));
+        }
+        self.writer.tell(Event::Unload { run: id });
+        Some(run)
+    }
+
+    fn has_room(&self) -> bool {
+        self.runs.len() < self.config.max_loaded_actions as usize
+            && self.loaded_input_bytes < self.config.max_loaded_input_bytes
+    }
+
+    fn make_room(&mut self) -> bool {
+        while !self.has_room()
+            && let Some(id) = self.long_waits.pop_first()
+            && let Some(Run { owner, machine, .. }) = self.unload(id)
+        {
+            let wake_at = machine.next_timer();
+            let place = self.set_wake_alarm(&owner.name, wake_at);
+            if let Some(entry) = self.entries.get_mut(&owner.name) {
+                entry.place = place;
+                let state = ActionState::Dormant { wake_at, waiting_on: machine.waiting_on() };
+                self.writer.put_action(&owner, &ActionRecord { state, ..entry.record.clone() });
+            }
+        }
+        self.has_room()
+    }
+
+    fn set_wake_alarm(&mut self, name: &Arc<Name>, wake_at: Option<Millis>) -> Place {
+        self.alarms.extend(wake_at.map(|at| (at, Alarm::Wake(Arc::clone(name)))));
+        Place::Dormant { wake_at }
+    }
+}

@@ -1,0 +1,169 @@
+//! What callers ask of an action from outside: submit it, join it, signal it, cancel it, resume it.
+
+use std::sync::Arc;
+
+use super::{Entry, Owner, Place, Scheduler, Stage};
+use crate::{
+    engine::clock,
+    error::Result,
+    journal::keys,
+    protocol::{Event, JoinMode, Reply, Ticket},
+    record::{
+        self, ActionRecord, ActionState, Cancellation, End, Happening, Outcome, SignalRecord, Step, StepRecord,
+        WaitRecord,
+    },
+    types::{Blob, Name, Text, Uid},
+};
+
+pub(super) enum Found {
+    Nothing,
+    /// It has an entry.
+    Unfinished(Uid),
+    Ended(ActionRecord, End),
+}
+
+impl Scheduler {
+    pub(super) fn find(&mut self, name: &Arc<Name>) -> Result<Found> {
+        if let Some(entry) = self.entries.get(name) {
+            return Ok(Found::Unfinished(entry.record.uid));
+        }
+        if self.just_ended.contains(name) {
+            self.writer.current()?;
+        }
+        let Some(record) = self.journal.action(name)? else { return Ok(Found::Nothing) };
+        Ok(match record.state.clone() {
+            ActionState::Ended(end) if self.has_expired(end.at) => Found::Nothing,
+            ActionState::Ended(end) => Found::Ended(record, end),
+            ActionState::Running | ActionState::Dormant { .. } => Found::Unfinished(self.adopt(name, record)),
+        })
+    }
+
+    pub(super) fn submit(&mut self, ticket: Ticket, name: Name, shard: u32, input: Blob) -> Result<()> {
+        let name = Arc::new(name);
+        let (Found::Unfinished(uid) | Found::Ended(ActionRecord { uid, .. }, _)) = self.find(&name)? else {
+            self.accept(ticket, &name, shard, input);
+            return Ok(());
+        };
+        let recorded = self.writer.current()?.input(uid)?;
+        if recorded == input {
+            return self.join(ticket, name, JoinMode::ResumeStopped);
+        }
+        self.writer.tell(Event::InputDiffers { ticket, recorded, submitted: input });
+        Ok(())
+    }
+
+    fn accept(&mut self, ticket: Ticket, name: &Arc<Name>, shard: u32, input: Blob) {
+        let (cancellation, state) = (Cancellation::None, ActionState::Running);
+        let record = ActionRecord { uid: clock::new_uid(), shard, accepted_at: self.now, cancellation, state };
+        let owner = Owner::of(name, &record);
+        self.writer.put_action(&owner, &record);
+        self.writer.put(&owner, &keys::input(owner.uid), &input);
+        self.writer.put(&owner, &keys::unfinished(owner.uid), name);
+        self.entries.insert(Arc::clone(name), Entry { record, tickets: vec![ticket], place: Place::Queued });
+        self.load_new(name, input);
+    }
+
+    pub(super) fn join(&mut self, ticket: Ticket, name: Arc<Name>, mode: JoinMode) -> Result<()> {
+        match self.find(&name)? {
+            Found::Nothing => self.reply(ticket, Reply::NoSuchAction),
+            Found::Ended(record, end @ End { outcome: Outcome::Failure(_), .. }) if mode == JoinMode::ResumeFailed => {
+                self.reopen(&name, record, &end)?;
+                self.attach(ticket, &name, mode);
+            }
+            // Through the commit queue, because the end may be written and not yet durable.
+            Found::Ended(_, end) => self.writer.tell_durably(Event::Ended { ticket, outcome: end.outcome }),
+            Found::Unfinished(_) => self.attach(ticket, &name, mode),
+        }
+        Ok(())
+    }
+
+    fn attach(&mut self, ticket: Ticket, name: &Arc<Name>, mode: JoinMode) {
+        let Some(entry) = self.entries.get_mut(name) else { return };
+        let run = match entry.place {
+            Place::Loaded(run) => self.runs.get_mut(&run),
+            _ => None,
+        };
+        match (entry.place, run.map(|run| &mut run.stage)) {
+            (Place::Stopped, _) | (_, Some(Stage::Stopping { load_again: false })) if mode == JoinMode::Watch => {
+                return self.reply(ticket, Reply::ActionStopped);
+            }
+            (Place::Stopped, _) => {
+                entry.place = Place::Queued;
+                self.backlog.push_back(Arc::clone(name));
+            }
+            (_, Some(Stage::Stopping { load_again })) => *load_again = true,
+            (Place::Dormant { .. }, _) if self.config.shared_log.is_some() => {
+                self.writer.tell(Event::Waiting { ticket });
+            }
+            _ => {}
+        }
+        entry.tickets.push(ticket);
+    }
+
+    fn reopen(&mut self, name: &Arc<Name>, mut record: ActionRecord, end: &End) -> Result<()> {
+        let owner = Owner::of(name, &record);
+        if let Some(id) = &end.failed_call
+            && let Some(StepRecord { step: Step::Call(mut call), mut history }) =
+                self.writer.current()?.step(owner.uid, id)?
+        {
+            call.reopen();
+            record::mark(&mut history, self.now, Happening::Resumed);
+            self.writer.put(&owner, &keys::step(owner.uid, id), &StepRecord { step: Step::Call(call), history });
+            self.writer.delete(&owner, &keys::unknown(owner.uid, id));
+        }
+        record.state = ActionState::Running;
+        self.writer.put_action(&owner, &record);
+        self.writer.put(&owner, &keys::unfinished(owner.uid), name);
+        self.writer.delete(&owner, &keys::expiry(end.at, owner.uid));
+        self.adopt(name, record);
+        Ok(())
+    }
+
+    pub(super) fn signal(&mut self, ticket: Ticket, name: Arc<Name>, id: &Text, value: Blob) -> Result<()> {
+        let reply = match self.find(&name)? {
+            Found::Nothing => Reply::NoSuchAction,
+            Found::Ended(..) => Reply::ActionEnded,
+            Found::Unfinished(uid) if self.is_signal_closed(uid, id)? => Reply::TooLate,
+            Found::Unfinished(uid) => {
+                self.wake(&name);
+                let entry = &self.entries[&name];
+                let signal = SignalRecord { at: self.now, value };
+                self.writer.put(&Owner::of(&name, &entry.record), &keys::signal(uid, id), &signal);
+                if let Place::Loaded(run) = entry.place {
+                    self.step(run, |run, now| {
+                        run.may_have_signals = true;
+                        run.machine.signal(now, id, signal);
+                    })?;
+                }
+                Reply::Done
+            }
+        };
+        self.reply(ticket, reply);
+        Ok(())
+    }
+
+    fn is_signal_closed(&mut self, uid: Uid, id: &str) -> Result<bool> {
+        let journal = self.writer.current()?;
+        let over = |wait: &WaitRecord| wait.outcome.is_some() || wait.deadline.is_some_and(|at| at <= self.now);
+        Ok(journal.get::<SignalRecord>(&keys::signal(uid, id))?.is_some()
+            || matches!(journal.step(uid, id)?, Some(StepRecord { step: Step::Signal(wait), .. }) if over(&wait)))
+    }
+
+    pub(super) fn cancel_action(&mut self, ticket: Ticket, name: Arc<Name>) -> Result<()> {
+        let reply = match (self.find(&name)?, self.entries.get_mut(&name)) {
+            (Found::Nothing, _) => Reply::NoSuchAction,
+            (_, Some(entry)) if entry.record.cancellation == Cancellation::None => {
+                entry.record.cancellation = Cancellation::Requested;
+                self.writer.put_action(&Owner::of(&name, &entry.record), &entry.record);
+                match entry.place {
+                    Place::Loaded(run) => self.step(run, |run, now| run.machine.cancel_action(now))?,
+                    _ => self.wake(&name),
+                }
+                Reply::Done
+            }
+            _ => Reply::TooLate,
+        };
+        self.reply(ticket, reply);
+        Ok(())
+    }
+}

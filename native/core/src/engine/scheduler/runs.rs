@@ -1,0 +1,210 @@
+//! Feeds a loaded action's machine, and carries out what it decides.
+
+use std::sync::Arc;
+
+use super::{Alarm, Flight, Life, Owner, Place, Run, Scheduler, Stage, loading::LONG_WAIT};
+use crate::{
+    error::Result,
+    journal::keys,
+    machine::{
+        Definition, Effect, Mismatch,
+        spec::{KindSpec, NodeId, NodeSpec},
+    },
+    protocol::{Event, RunId, Subject},
+    record::{self, ActionState, CallRecord, End, Happening, Outcome, Step, StepRecord, UnknownCall},
+    types::{Millis, Text},
+};
+
+impl Scheduler {
+    pub(super) fn begin_await(&mut self, id: RunId, nodes: Vec<NodeSpec>, root: NodeId, label: Text) -> Result<()> {
+        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
+        let uid = run.owner.uid;
+        let mut definitions = Vec::with_capacity(nodes.len());
+        for spec in nodes {
+            let recorded = if run.unvisited.remove(&spec.id) { self.journal.step(uid, &spec.id)? } else { None };
+            let signal = match spec.kind {
+                KindSpec::Signal { .. } if run.may_have_signals => {
+                    self.writer.current()?.get(&keys::signal(uid, &spec.id))?
+                }
+                _ => None,
+            };
+            definitions.push(Definition { spec, recorded, signal });
+        }
+        if let Err(Mismatch { id: step, problem }) = run.machine.begin_await(self.now, definitions, root, label) {
+            self.writer.tell(Event::Mismatch { run: id, id: step, problem: problem.as_str().into() });
+        }
+        self.step(id, |_, _| ())
+    }
+
+    pub(super) fn finish(&mut self, id: RunId, outcome: Outcome, failed_call: Option<Text>) -> Result<()> {
+        // Closing may be what made the action fail.
+        if self.life != Life::Open && matches!(outcome, Outcome::Failure(_)) {
+            return Ok(());
+        }
+        self.step(id, |run, _| {
+            if matches!(run.stage, Stage::Executing) {
+                run.stage = Stage::Ending { outcome, failed_call };
+            }
+        })
+    }
+
+    pub(super) fn stop(&mut self, id: RunId) -> Result<()> {
+        let Some(run) = self.runs.get_mut(&id).filter(|run| !matches!(run.stage, Stage::Stopping { .. })) else {
+            return Ok(());
+        };
+        run.stage = Stage::Stopping { load_again: false };
+        let tickets = self.entries.get_mut(&run.owner.name).map(|entry| std::mem::take(&mut entry.tickets));
+        self.writer.tell(Event::Stopped { run: id, tickets: tickets.unwrap_or_default() });
+        self.step(id, |run, _| run.machine.halt())
+    }
+
+    /// Gives a run an input, and brings the journal, the queues and the alarms up to date with it.
+    pub(super) fn step(&mut self, id: RunId, input: impl FnOnce(&mut Run, Millis)) -> Result<()> {
+        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
+        input(run, self.now);
+        let mut effects = std::mem::take(&mut self.effects);
+        run.machine.take_effects(&mut effects);
+        let owner = run.owner.clone();
+        effects.drain(..).for_each(|effect| self.apply(id, &owner, effect));
+        self.effects = effects;
+        self.reschedule(id)
+    }
+
+    fn apply(&mut self, run: RunId, owner: &Owner, effect: Effect) {
+        match effect {
+            Effect::Record { id, record, fresh } => self.record_step(owner, &id, &record, fresh),
+            Effect::RecordCancellation(cancellation) => {
+                if let Some(entry) = self.entries.get_mut(&owner.name) {
+                    entry.record.cancellation = cancellation;
+                    self.writer.put_action(owner, &entry.record);
+                }
+            }
+            Effect::Launch(job) => {
+                self.free_workers -= 1;
+                self.flights.insert(job.id, Flight { run, node: job.node, holds_worker: true });
+                self.writer.launch_durably(job);
+            }
+            Effect::Interrupt { node, job } => {
+                self.hub.interrupts.push((node, job));
+                self.hub.timer.notify_one();
+            }
+            Effect::Settled { node, settlement } => self.writer.tell(Event::Settled { node, settlement }),
+            Effect::AwaitCancelled => self.writer.tell(Event::AwaitCancelled { run }),
+            Effect::Replayed => self.stats.replayed += 1,
+        }
+    }
+
+    fn record_step(&mut self, owner: &Owner, id: &Text, record: &StepRecord, fresh: usize) {
+        self.writer.put(owner, &keys::step(owner.uid, id), record);
+        let call = match &record.step {
+            Step::Call(call) => Some(call),
+            _ => None,
+        };
+        for mark in &record.history[record.history.len().saturating_sub(fresh)..] {
+            match (mark.what, call) {
+                (Happening::Started, Some(_)) => self.stats.started += 1,
+                (Happening::Reconciled | Happening::NeverHappened, _) => self.stats.reconciled += 1,
+                (Happening::GaveUp, Some(call)) => {
+                    self.stats.unknown += 1;
+                    self.list_as_unknown(owner, id, call);
+                }
+                _ => {}
+            }
+            let attempts = call.map_or(0, |call| call.attempts);
+            let kind = record.step.kind();
+            self.writer.note(owner, || Subject::Step { id: id.clone(), kind: kind.into(), attempts, what: mark.what });
+        }
+    }
+
+    fn list_as_unknown(&mut self, owner: &Owner, id: &Text, call: &CallRecord) {
+        let name = (*owner.name).clone();
+        let entry = UnknownCall { name, uid: owner.uid, id: id.clone(), attempts: call.attempts, since: self.now };
+        self.writer.put(owner, &keys::unknown(owner.uid, id), &entry);
+    }
+
+    fn reschedule(&mut self, id: RunId) -> Result<()> {
+        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
+        let over = match run.stage {
+            Stage::Executing => false,
+            Stage::Ending { .. } => !run.machine.has_open_calls(),
+            Stage::Stopping { .. } => run.machine.running_jobs() == 0,
+        };
+        if over {
+            return self.unload(id).map_or(Ok(()), |run| self.conclude(run));
+        }
+        if run.machine.wants_worker() && !std::mem::replace(&mut run.in_worker_line, true) {
+            self.worker_line.push_back(id);
+        }
+        let timer = run.machine.next_timer();
+        if timer != run.timer {
+            if let Some(old) = std::mem::replace(&mut run.timer, timer) {
+                self.alarms.remove(&(old, Alarm::Run(id)));
+            }
+            self.alarms.extend(timer.map(|at| (at, Alarm::Run(id))));
+        }
+        let long = run.machine.is_waiting() && timer.is_none_or(|at| at >= self.now.saturating_add(LONG_WAIT));
+        match (std::mem::replace(&mut run.in_long_wait, long), long) {
+            (false, true) => {
+                self.long_waits.insert(id);
+                if self.config.shared_log.is_some() {
+                    let tickets = &self.entries[&run.owner.name].tickets;
+                    tickets.iter().for_each(|&ticket| self.writer.tell_durably(Event::Waiting { ticket }));
+                }
+            }
+            (true, false) => drop(self.long_waits.remove(&id)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn conclude(&mut self, run: Run) -> Result<()> {
+        let Run { owner, stage, unvisited, .. } = run;
+        match (stage, self.entries.get_mut(&owner.name)) {
+            (Stage::Ending { outcome, failed_call }, _) => {
+                for id in &unvisited {
+                    self.report_orphan(&owner, id)?;
+                }
+                self.record_end(&owner, End { at: self.now, outcome, failed_call });
+            }
+            (Stage::Stopping { load_again: true }, Some(entry)) => {
+                entry.place = Place::Queued;
+                self.backlog.push_back(owner.name);
+            }
+            (_, Some(entry)) => entry.place = Place::Stopped,
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    fn report_orphan(&mut self, owner: &Owner, id: &Text) -> Result<()> {
+        if let Some(mut record) = self.journal.step(owner.uid, id)?
+            && let Step::Call(call) = &record.step
+            && call.attempts > 0
+        {
+            let unknown = call.is_unknown(None);
+            if unknown {
+                self.list_as_unknown(owner, id, call);
+            }
+            record::mark(&mut record.history, self.now, Happening::Orphaned);
+            self.writer.put(owner, &keys::step(owner.uid, id), &record);
+            self.stats.orphaned += 1;
+            self.writer.tell(Event::Orphaned { name: (*owner.name).clone(), id: id.clone(), unknown });
+        }
+        Ok(())
+    }
+
+    fn record_end(&mut self, owner: &Owner, end: End) {
+        let Some(mut entry) = self.entries.remove(&owner.name) else { return };
+        for &ticket in &entry.tickets {
+            self.writer.tell_durably(Event::Ended { ticket, outcome: end.outcome.clone() });
+        }
+        if self.config.shared_log.is_none() {
+            self.writer.put(owner, &keys::expiry(end.at, owner.uid), &owner.name);
+        }
+        entry.record.state = ActionState::Ended(end);
+        self.writer.put_action(owner, &entry.record);
+        self.writer.delete(owner, &keys::unfinished(owner.uid));
+        self.writer.note(owner, || Subject::End);
+        self.just_ended.insert(Arc::clone(&owner.name));
+    }
+}

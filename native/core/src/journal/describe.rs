@@ -1,0 +1,40 @@
+//! Records in words, without their payloads.
+
+use crate::record::{CallPhase, Cause, Failure, Outcome, RaceEnd, Reach, Step, StepRecord};
+
+pub fn step(record: &StepRecord) -> String {
+    let state = match &record.step {
+        Step::Call(call) => {
+            let phase = match &call.phase {
+                CallPhase::Ready { .. } => "waiting to retry".to_owned(),
+                CallPhase::Started { .. } => "started".to_owned(),
+                CallPhase::InDoubt(doubt) => format!("in doubt ({})", cause(&doubt.cause)),
+                CallPhase::Done(done) => outcome(done),
+            };
+            format!("{phase}, attempts: {}", call.attempts)
+        }
+        Step::Sleep(wait) | Step::Signal(wait) => wait.outcome.as_ref().map_or("waiting".to_owned(), outcome),
+        Step::Race(RaceEnd::Winner(label)) => format!("won by {:?}", &**label),
+        Step::Race(RaceEnd::Aborted(why)) => cause(why).to_owned(),
+        Step::Gather { .. } | Step::Time(_) | Step::Random(_) => "recorded".to_owned(),
+    };
+    let history: Vec<_> = record.history.iter().map(|mark| format!("{:?}", mark.what)).collect();
+    format!("{}: {state} [{}]", record.step.kind(), history.join(" > "))
+}
+
+pub fn outcome(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Value(_) => "succeeded".to_owned(),
+        Outcome::Failure(Failure { cause: why, reach: Reach::Unknown }) => format!("unknown ({})", cause(why)),
+        Outcome::Failure(Failure { cause: why, .. }) => format!("failed ({})", cause(why)),
+    }
+}
+
+fn cause(cause: &Cause) -> &str {
+    match cause {
+        Cause::Thrown(thrown) => &thrown.summary,
+        Cause::Timeout => "timed out",
+        Cause::Cancel => "cancelled",
+        Cause::Crash => "cut off by a crash",
+    }
+}

@@ -1,0 +1,78 @@
+//! The key layout. One byte names the table; uids sort by time, so an action's records are written side by side.
+//!
+//! | Key | Value |
+//! |---|---|
+//! | `a` name | `ActionRecord` |
+//! | `b` | the boot number of the last writer |
+//! | `d` uid `0` | the input |
+//! | `d` uid `1` id | `StepRecord` |
+//! | `d` uid `2` id | `SignalRecord` |
+//! | `o` uid | the `Name` of an unfinished action |
+//! | `u` uid id | `UnknownCall` |
+//! | `x` end time, uid | the `Name` of a finished action |
+
+use crate::types::{Millis, Name, Uid};
+
+pub const ACTIONS: &[u8] = b"a";
+pub const BOOT: &[u8] = b"b";
+pub const UNFINISHED: &[u8] = b"o";
+pub const UNKNOWN: &[u8] = b"u";
+pub const EXPIRY: &[u8] = b"x";
+
+/// Lengths lead the first two parts, so that different names never make the same key.
+pub fn action(name: &Name) -> Vec<u8> {
+    let length = |part: &[u8]| (part.len() as u32).to_be_bytes();
+    let (action, scope) = (name.action.as_bytes(), &*name.scope);
+    [ACTIONS, &length(action), action, &length(scope), scope, name.request.as_bytes()].concat()
+}
+
+pub fn parse_action(key: &[u8]) -> Option<Name> {
+    fn sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let (length, rest) = bytes.split_first_chunk()?;
+        rest.split_at_checked(u32::from_be_bytes(*length) as usize)
+    }
+    let (action, rest) = sized(key.strip_prefix(ACTIONS)?)?;
+    let (scope, request) = sized(rest)?;
+    let text = |bytes| str::from_utf8(bytes).ok().map(Into::into);
+    Some(Name { action: text(action)?, scope: scope.into(), request: text(request)? })
+}
+
+/// The prefix of an action's input, steps and signals.
+pub fn data(uid: Uid) -> Vec<u8> {
+    [b"d", &uid.0.to_be_bytes()[..]].concat()
+}
+
+pub fn input(uid: Uid) -> Vec<u8> {
+    part(uid, 0, "")
+}
+
+/// With an empty id, the prefix of all the action's steps.
+pub fn step(uid: Uid, id: &str) -> Vec<u8> {
+    part(uid, 1, id)
+}
+
+/// With an empty id, the prefix of all the action's signals.
+pub fn signal(uid: Uid, id: &str) -> Vec<u8> {
+    part(uid, 2, id)
+}
+
+pub fn unfinished(uid: Uid) -> Vec<u8> {
+    [UNFINISHED, &uid.0.to_be_bytes()].concat()
+}
+
+pub fn unknown(uid: Uid, id: &str) -> Vec<u8> {
+    [UNKNOWN, &uid.0.to_be_bytes(), id.as_bytes()].concat()
+}
+
+pub fn expiry(ended_at: Millis, uid: Uid) -> Vec<u8> {
+    [EXPIRY, &ended_at.to_be_bytes(), &uid.0.to_be_bytes()].concat()
+}
+
+pub fn parse_expiry(key: &[u8]) -> Option<(Millis, Uid)> {
+    let (at, uid) = key.strip_prefix(EXPIRY)?.split_first_chunk()?;
+    Some((Millis::from_be_bytes(*at), Uid(u128::from_be_bytes(uid.try_into().ok()?))))
+}
+
+fn part(uid: Uid, kind: u8, id: &str) -> Vec<u8> {
+    [b"d", &uid.0.to_be_bytes()[..], &[kind], id.as_bytes()].concat()
+}

@@ -1,0 +1,36 @@
+//! How RocksDB is set up.
+
+use rocksdb::{BlockBasedOptions, Cache, DBCompressionType, DBRecoveryMode, LogLevel, Options};
+
+/// Half of `memory_bytes` goes to two write buffers, and half to a cache that also holds indexes and filters.
+pub fn options(memory_bytes: u64) -> Options {
+    let quarter = (memory_bytes / 4) as usize;
+    let mut table = BlockBasedOptions::default();
+    table.set_block_cache(&Cache::new_lru_cache(2 * quarter));
+    table.set_cache_index_and_filter_blocks(true);
+    // Every new submission looks for a request id that is almost never there.
+    table.set_bloom_filter(10.0, false);
+    // Partitioned, so that a lookup in a large journal loads a few kilobytes and not a table's whole filter.
+    table.set_index_type(rocksdb::BlockBasedIndexType::TwoLevelIndexSearch);
+    table.set_partition_filters(true);
+    table.set_pin_top_level_index_and_filter(true);
+
+    let mut options = Options::default();
+    options.set_block_based_table_factory(&table);
+    options.set_write_buffer_size(quarter);
+    options.set_max_write_buffer_number(2);
+    options.set_memtable_whole_key_filtering(true);
+    options.set_memtable_prefix_bloom_ratio(0.02);
+    options.set_compression_type(DBCompressionType::Lz4);
+    options.set_max_open_files(256);
+    options.set_max_file_opening_threads(1);
+    options.set_allow_concurrent_memtable_write(false);
+    // This mode stops at the first bad record. Whether that is a torn tail or damage, the sync mark tells.
+    options.set_wal_recovery_mode(DBRecoveryMode::PointInTime);
+    options.set_log_level(LogLevel::Warn);
+    options.set_keep_log_file_num(2);
+    options.set_max_log_file_size(1 << 20);
+    options.set_stats_dump_period_sec(0);
+    options.set_stats_persist_period_sec(0);
+    options
+}

@@ -1,0 +1,280 @@
+//! The life of one call: attempts, doubt, reconciliation and retries.
+
+use super::{
+    Effect, Job,
+    context::{Scope, Task},
+    spec::{CallSpec, JobEnd, JobId, Policy},
+};
+use crate::{
+    record::{CallPhase, CallRecord, Cause, Doubt, Failure, Happening, Outcome, Reach, Retry, Step},
+    types::Millis,
+};
+
+pub(super) struct Call {
+    spec: CallSpec,
+    record: CallRecord,
+    work: Work,
+}
+
+/// What this process is doing about the call; the record says what the journal knows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    /// Not yet awaited, or waiting for its timer.
+    Idle,
+    Queued,
+    Running(JobId),
+    /// Its job ended without an outcome, so it is left for the next run of the action.
+    Abandoned,
+}
+
+impl Call {
+    pub fn new(spec: CallSpec, recorded: Option<CallRecord>) -> Self {
+        let fresh =
+            CallRecord { attempts: 0, forgiven: 0, earlier: Reach::NotStarted, phase: CallPhase::Ready { at: 0 } };
+        Self { spec, record: recorded.unwrap_or(fresh), work: Work::Idle }
+    }
+
+    pub fn is_queued(&self) -> bool {
+        self.work == Work::Queued
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(self.record.phase, CallPhase::Done(_))
+    }
+
+    pub fn handle(&mut self, task: Task, scope: &mut Scope) -> Option<Outcome> {
+        if let CallPhase::Done(outcome) = &self.record.phase {
+            scope.context.effects.push(Effect::Replayed);
+            return Some(outcome.clone());
+        }
+        if self.work == Work::Idle && matches!(self.record.phase, CallPhase::Started { .. }) {
+            scope.mark(Happening::Crashed);
+            self.record.phase = CallPhase::InDoubt(Doubt::after_crash());
+        }
+        match (task, self.work) {
+            (Task::Activate | Task::Timer, Work::Idle) => self.proceed(scope),
+            (Task::Abort(cause), _) => self.abort(cause, scope),
+            (Task::Lose, _) => self.abort(Cause::Cancel, scope),
+            (Task::Grant(job), Work::Queued) => self.launch(job, scope),
+            (Task::Began(job), Work::Running(current)) if job == current => {
+                scope.set_timer(self.spec.timeout.map(|timeout| scope.after(timeout)));
+            }
+            (Task::Timer, Work::Running(_)) => self.time_out(scope),
+            (Task::Ended(job, end), Work::Running(current)) if job == current => self.end(end, scope),
+            _ => {}
+        }
+        match &self.record.phase {
+            CallPhase::Done(outcome) => Some(outcome.clone()),
+            _ => None,
+        }
+    }
+
+    /// Takes the next step from what the record says.
+    fn proceed(&mut self, scope: &mut Scope) {
+        let due = match &self.record.phase {
+            CallPhase::Ready { at } => *at,
+            CallPhase::InDoubt(doubt) if !self.spec.reconciler => {
+                return self.retry_or_fail(doubt.cause.clone(), doubt.retry, Reach::Unknown, scope);
+            }
+            CallPhase::InDoubt(doubt) if doubt.asks >= scope.context.rules.reconciler_policy.max_attempts => {
+                return self.fail(doubt.cause.clone(), Reach::Unknown, scope);
+            }
+            CallPhase::InDoubt(doubt) => doubt.ask_at,
+            CallPhase::Started { .. } | CallPhase::Done(_) => return,
+        };
+        if due > scope.now() {
+            scope.set_timer(Some(due));
+        } else {
+            self.set_work(Work::Queued, scope);
+        }
+    }
+
+    /// A reconciler gets a durable record too: its verdict can have an effect, and crashes in it must be bounded.
+    fn launch(&mut self, id: JobId, scope: &mut Scope) {
+        let reconcile = if let CallPhase::InDoubt(doubt) = &mut self.record.phase {
+            doubt.asks += 1;
+            scope.mark(Happening::Asked);
+            true
+        } else {
+            self.record.attempts = self.record.attempts.saturating_add(1);
+            self.record.phase = CallPhase::Started { boot: scope.context.rules.boot };
+            scope.mark(Happening::Started);
+            false
+        };
+        self.set_work(Work::Running(id), scope);
+        self.write(scope);
+        let idempotency_key = scope.context.uid.idempotency_key(scope.id).as_u128();
+        let (attempt, timed) = (self.record.attempts, self.spec.timeout.is_some());
+        let job = Job { id, node: scope.node, reconcile, attempt, idempotency_key, timed };
+        scope.context.effects.push(Effect::Launch(job));
+    }
+
+    fn end(&mut self, end: JobEnd, scope: &mut Scope) {
+        self.set_work(Work::Idle, scope);
+        let doubt = match &self.record.phase {
+            CallPhase::InDoubt(doubt) => Some(doubt.clone()),
+            _ => None,
+        };
+        match (end, doubt) {
+            (JobEnd::Value(value), doubt) => {
+                if doubt.is_some() {
+                    scope.mark(Happening::Reconciled);
+                }
+                scope.mark(Happening::Succeeded);
+                self.record.phase = CallPhase::Done(Outcome::Value(value));
+                self.write(scope);
+            }
+            // A lost reply says nothing about this attempt, nor about an earlier one that is in doubt.
+            (JobEnd::Threw { thrown, reply_may_be_lost: true, retry }, None)
+                if self.spec.reconciler || self.record.earlier == Reach::Unknown =>
+            {
+                self.doubt(Cause::Thrown(thrown), retry, scope);
+            }
+            (JobEnd::Threw { thrown, retry, .. }, None) => {
+                scope.mark(Happening::Failed);
+                self.retry_or_fail(Cause::Thrown(thrown), retry, Reach::Known, scope);
+            }
+            (JobEnd::Threw { thrown, retry, .. }, Some(doubt)) => {
+                scope.mark(Happening::Reconciled);
+                scope.mark(Happening::Failed);
+                let aborted = matches!(doubt.cause, Cause::Cancel | Cause::Timeout) && doubt.retry == Retry::Never;
+                self.retry_or_fail(
+                    Cause::Thrown(thrown),
+                    if aborted { Retry::Never } else { retry },
+                    Reach::Known,
+                    scope,
+                );
+            }
+            (JobEnd::NeverHappened, Some(doubt)) => {
+                scope.mark(Happening::NeverHappened);
+                self.retry_or_fail(doubt.cause, doubt.retry, Reach::Known, scope);
+            }
+            (JobEnd::CannotTell, Some(_)) => self.ask_later(scope),
+            (JobEnd::Abandoned, Some(_)) => self.work = Work::Abandoned,
+            (JobEnd::Abandoned | JobEnd::NeverHappened | JobEnd::CannotTell, None) => {
+                self.work = Work::Abandoned;
+                scope.mark(Happening::Crashed);
+                self.record.phase = CallPhase::InDoubt(Doubt::after_crash());
+                self.write(scope);
+            }
+        }
+    }
+
+    fn time_out(&mut self, scope: &mut Scope) {
+        self.interrupt(scope);
+        if matches!(self.record.phase, CallPhase::InDoubt(_)) {
+            self.ask_later(scope);
+        } else {
+            self.doubt(Cause::Timeout, self.spec.after_timeout.unwrap_or(Retry::Never), scope);
+        }
+    }
+
+    fn abort(&mut self, cause: Cause, scope: &mut Scope) {
+        match &mut self.record.phase {
+            _ if self.work == Work::Abandoned => {}
+            CallPhase::Ready { .. } => {
+                self.set_work(Work::Idle, scope);
+                scope.mark(cause.happening());
+                self.fail(cause, self.record.earlier, scope);
+            }
+            CallPhase::Started { .. } => {
+                self.interrupt(scope);
+                self.doubt(cause, Retry::Never, scope);
+            }
+            // The reconciler goes on: the call may not be given up before it has been asked.
+            CallPhase::InDoubt(doubt) => {
+                if doubt.retry != Retry::Never || matches!(doubt.cause, Cause::Thrown(_)) {
+                    scope.mark(cause.happening());
+                    (doubt.cause, doubt.retry) = (cause, Retry::Never);
+                    self.write(scope);
+                }
+                if self.work == Work::Idle {
+                    self.proceed(scope);
+                }
+            }
+            CallPhase::Done(_) => {}
+        }
+    }
+
+    fn doubt(&mut self, cause: Cause, retry: Retry, scope: &mut Scope) {
+        scope.mark(cause.happening());
+        self.record.phase = CallPhase::InDoubt(Doubt { cause, retry, asks: 0, ask_at: 0 });
+        if self.spec.reconciler {
+            self.write(scope);
+        }
+        self.proceed(scope);
+    }
+
+    fn ask_later(&mut self, scope: &mut Scope) {
+        if let CallPhase::InDoubt(doubt) = &mut self.record.phase {
+            doubt.ask_at = backoff_end(&scope.context.rules.reconciler_policy, doubt.asks, scope);
+        }
+        scope.mark(Happening::CouldNotTell);
+        self.write(scope);
+        self.proceed(scope);
+    }
+
+    fn retry_or_fail(&mut self, cause: Cause, retry: Retry, reach: Reach, scope: &mut Scope) {
+        let used = self.record.attempts.saturating_sub(self.record.forgiven);
+        let allowed = match self.spec.policy {
+            _ if self.spec.at_most_once => u32::from(reach != Reach::Unknown),
+            Some(policy) => policy.max_attempts,
+            None => scope.context.rules.max_attempts_after_crashes,
+        };
+        let at = match (retry, self.spec.policy) {
+            _ if used >= allowed => None,
+            (Retry::After(delay), _) => Some(scope.after(delay)),
+            (Retry::AfterBackoff, Some(policy)) => Some(backoff_end(&policy, used, scope)),
+            (Retry::AfterBackoff, None) | (Retry::Never, _) => None,
+        };
+        let Some(at) = at else { return self.fail(cause, reach, scope) };
+        // Only an answer ends a doubt, and a failure that is worth retrying is no answer.
+        if self.record.earlier != Reach::Unknown || self.spec.reconciler {
+            self.record.earlier = reach;
+        }
+        self.record.phase = CallPhase::Ready { at };
+        self.write(scope);
+        self.proceed(scope);
+    }
+
+    fn fail(&mut self, cause: Cause, reach: Reach, scope: &mut Scope) {
+        if reach == Reach::Unknown {
+            scope.mark(Happening::GaveUp);
+        }
+        self.record.phase = CallPhase::Done(Outcome::Failure(Failure { cause, reach }));
+        self.write(scope);
+    }
+
+    fn interrupt(&mut self, scope: &mut Scope) {
+        if let Work::Running(job) = self.work {
+            scope.context.effects.push(Effect::Interrupt { node: scope.node, job });
+        }
+        self.set_work(Work::Idle, scope);
+    }
+
+    fn set_work(&mut self, work: Work, scope: &mut Scope) {
+        scope.set_timer(None);
+        match std::mem::replace(&mut self.work, work) {
+            Work::Queued => scope.context.queued_calls -= 1,
+            Work::Running(_) => scope.context.running_jobs -= 1,
+            Work::Idle | Work::Abandoned => {}
+        }
+        match work {
+            Work::Queued => {
+                scope.context.queued_calls += 1;
+                scope.context.queued.push_back(scope.node);
+            }
+            Work::Running(_) => scope.context.running_jobs += 1,
+            Work::Idle | Work::Abandoned => {}
+        }
+    }
+
+    fn write(&self, scope: &mut Scope) {
+        scope.record(Step::Call(self.record.clone()));
+    }
+}
+
+fn backoff_end(policy: &Policy, failures: u32, scope: &Scope) -> Millis {
+    let (seed, _) = scope.context.uid.idempotency_key(scope.id).as_u64_pair();
+    scope.after(policy.backoff(failures, seed))
+}

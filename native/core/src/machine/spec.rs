@@ -1,0 +1,101 @@
+//! What a driver tells the machine about an action's handles and about the jobs that it ran.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    record::{Retry, Thrown},
+    types::{Blob, Millis, Text},
+};
+
+/// A handle, numbered by the driver.
+pub type NodeId = u64;
+/// One run of a call or of its reconciler. Later jobs have higher numbers.
+pub type JobId = u64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NodeSpec {
+    pub node: NodeId,
+    /// Empty for a gather that records nothing.
+    pub id: Text,
+    /// The handle was cancelled before this await.
+    pub cancelled: bool,
+    pub kind: KindSpec,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum KindSpec {
+    Call(CallSpec),
+    Sleep { duration: Millis },
+    Signal { timeout: Option<Millis> },
+    Gather { children: Vec<NodeId>, limit: u32, timeout: Option<Millis> },
+    Race { entrants: Vec<Entrant> },
+    Time,
+    Random(Blob),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub node: NodeId,
+    /// Names the handle on every run, wherever it stands in the list.
+    pub label: Text,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallSpec {
+    pub reconciler: bool,
+    pub at_most_once: bool,
+    pub timeout: Option<Millis>,
+    pub policy: Option<Policy>,
+    /// What the policy says about a timed-out attempt, asked in advance because no worker is there to ask then.
+    pub after_timeout: Option<Retry>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Policy {
+    pub max_attempts: u32,
+    pub initial_delay: Millis,
+    pub max_delay: Millis,
+    pub multiplier: f64,
+    pub jitter: f64,
+}
+
+impl Policy {
+    /// The delay after `failures` tries. The jitter comes from `seed`, so the machine needs no source of chance.
+    pub fn backoff(&self, failures: u32, seed: u64) -> Millis {
+        let growth = self.multiplier.powf(f64::from(failures.saturating_sub(1))).min(f64::MAX);
+        let full = (self.initial_delay as f64 * growth).min(self.max_delay as f64);
+        let mixed = (seed ^ u64::from(failures)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let chance = (mixed >> 11) as f64 / (1u64 << 53) as f64;
+        (full * (1.0 - self.jitter * chance)).round() as Millis
+    }
+}
+
+/// How a job ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum JobEnd {
+    Value(Blob),
+    /// The call threw, or its reconciler said that it had failed.
+    Threw {
+        thrown: Thrown,
+        reply_may_be_lost: bool,
+        retry: Retry,
+    },
+    NeverHappened,
+    CannotTell,
+    /// It ended in a way that is no outcome, or did not run.
+    Abandoned,
+}
+
+impl KindSpec {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Call(_) => "call",
+            Self::Sleep { .. } => "sleep",
+            Self::Signal { .. } => "signal",
+            Self::Gather { .. } => "timed gather",
+            Self::Race { .. } => "race",
+            Self::Time => "time",
+            Self::Random(_) => "random UUID",
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Sleeps and signals: handles that need no worker.
+
+use super::context::{Scope, Task};
+use crate::{
+    record::{Cause, Failure, Happening, Outcome, Reach, SignalRecord, Step, WaitRecord},
+    types::{Blob, Millis},
+};
+
+pub(super) struct Wait {
+    purpose: Purpose,
+    duration: Option<Millis>,
+    record: Option<WaitRecord>,
+}
+
+enum Purpose {
+    Sleep,
+    Signal { arrived: Option<SignalRecord> },
+}
+
+impl Wait {
+    pub fn sleep(duration: Millis, record: Option<WaitRecord>) -> Self {
+        Self { purpose: Purpose::Sleep, duration: Some(duration), record }
+    }
+
+    pub fn signal(timeout: Option<Millis>, record: Option<WaitRecord>, arrived: Option<SignalRecord>) -> Self {
+        Self { purpose: Purpose::Signal { arrived }, duration: timeout, record }
+    }
+
+    pub fn keep_signal(&mut self, signal: SignalRecord) {
+        if let Purpose::Signal { arrived } = &mut self.purpose {
+            arrived.get_or_insert(signal);
+        }
+    }
+
+    pub fn ready_at(&self) -> Option<Millis> {
+        self.timely_signal().map(|signal| signal.at).or(self.deadline())
+    }
+
+    pub fn handle(&mut self, task: Task, scope: &mut Scope) -> Option<Outcome> {
+        if let Some(WaitRecord { outcome: Some(outcome), .. }) = &self.record {
+            return Some(outcome.clone());
+        }
+        let mut abort = None;
+        match task {
+            Task::Activate => self.begin(scope),
+            Task::Abort(cause) => abort = Some(cause),
+            Task::Signal(signal) => self.keep_signal(signal),
+            Task::Timer => {}
+            _ => return None,
+        }
+        let (outcome, what) = match (self.natural_end(scope.now()), abort) {
+            (Some(Ok(value)), _) => (Outcome::Value(value), Happening::Succeeded),
+            (Some(Err(cause)), _) | (None, Some(cause)) => {
+                let reach = if self.record.is_some() { Reach::Known } else { Reach::NotStarted };
+                (Outcome::Failure(Failure { cause: cause.clone(), reach }), cause.happening())
+            }
+            (None, None) => return None,
+        };
+        scope.context.signals.remove(scope.id);
+        scope.mark(what);
+        self.write(WaitRecord { deadline: self.deadline(), outcome: Some(outcome.clone()) }, scope);
+        Some(outcome)
+    }
+
+    fn begin(&mut self, scope: &mut Scope) {
+        if self.record.is_none() {
+            scope.mark(Happening::Started);
+            self.write(WaitRecord { deadline: self.duration.map(|wait| scope.after(wait)), outcome: None }, scope);
+        }
+        scope.set_timer(self.deadline());
+        if matches!(self.purpose, Purpose::Signal { .. }) {
+            scope.context.signals.insert(scope.id.clone(), scope.node);
+        }
+    }
+
+    fn natural_end(&self, now: Millis) -> Option<Result<Blob, Cause>> {
+        if let Some(signal) = self.timely_signal() {
+            return Some(Ok(signal.value.clone()));
+        }
+        self.deadline().filter(|&deadline| deadline <= now).map(|_| match self.purpose {
+            Purpose::Sleep => Ok(Blob::default()),
+            Purpose::Signal { .. } => Err(Cause::Timeout),
+        })
+    }
+
+    /// What counts is when the signal came, not when the action was next loaded.
+    fn timely_signal(&self) -> Option<&SignalRecord> {
+        let Purpose::Signal { arrived: Some(signal) } = &self.purpose else { return None };
+        self.deadline().is_none_or(|deadline| signal.at < deadline).then_some(signal)
+    }
+
+    fn deadline(&self) -> Option<Millis> {
+        self.record.as_ref().and_then(|record| record.deadline)
+    }
+
+    fn write(&mut self, record: WaitRecord, scope: &mut Scope) {
+        self.record = Some(record.clone());
+        scope.record(match self.purpose {
+            Purpose::Sleep => Step::Sleep(record),
+            Purpose::Signal { .. } => Step::Signal(record),
+        });
+    }
+}

@@ -1,0 +1,251 @@
+//! The messages between a driver and the engine. A driver writes them by hand, so variant order is part of them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    machine::{
+        Settlement,
+        spec::{JobEnd, JobId, NodeId, NodeSpec, Policy},
+    },
+    record::{Happening, Outcome},
+    types::{Blob, Millis, Name, Text},
+};
+
+/// Pairs an answer with its command. The driver chooses it.
+pub type Ticket = u64;
+/// One stay of an action in memory.
+pub type RunId = u64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Config {
+    pub directory: Text,
+    /// The actions whose unfinished requests are resumed at open.
+    pub actions: Vec<Text>,
+    pub max_workers: u32,
+    pub worker_keep_alive: Millis,
+    pub max_loaded_actions: u32,
+    pub max_loaded_input_bytes: u64,
+    pub retention: Millis,
+    pub max_attempts_after_crashes: u32,
+    pub reconciler_policy: Policy,
+    pub journal_memory_bytes: u64,
+    /// With this, "durable" means appended to the host's log, and the local journal is only an index of it.
+    pub shared_log: Option<SharedLogConfig>,
+    pub simulation: Option<Simulation>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SharedLogConfig {
+    /// The least time between the starts of two appends.
+    pub linger: Millis,
+}
+
+/// For crash tests: each transition is written and synced by itself, between two calls of the host's probe.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Simulation {
+    pub clock_offset: Millis,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// Answered by `Ended`, `Stopped`, or `InputDiffers`.
+    Submit {
+        ticket: Ticket,
+        name: Name,
+        shard: u32,
+        input: Blob,
+    },
+    /// Answered by `Ended`, `Stopped`, or a `Replied` that says why not.
+    Join {
+        ticket: Ticket,
+        name: Name,
+        mode: JoinMode,
+    },
+    Signal {
+        ticket: Ticket,
+        name: Name,
+        id: Text,
+        value: Blob,
+    },
+    CancelAction {
+        ticket: Ticket,
+        name: Name,
+    },
+    /// Answered once everything before it is durable.
+    Sync {
+        ticket: Ticket,
+    },
+    Await {
+        run: RunId,
+        nodes: Vec<NodeSpec>,
+        root: NodeId,
+        label: Text,
+    },
+    Cancel {
+        run: RunId,
+        node: NodeId,
+    },
+    Finish {
+        run: RunId,
+        outcome: Outcome,
+        failed_call: Option<Text>,
+    },
+    /// Leaves the action unfinished.
+    Stop {
+        run: RunId,
+    },
+    /// Ends a job that had left its worker.
+    Complete {
+        job: JobId,
+        end: JobEnd,
+    },
+    /// Begins closing. Answered by `Drained` once no job runs.
+    Drain,
+    /// Drops a finished action from the local journal, when the driver keeps what it needs elsewhere.
+    Forget {
+        name: Name,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum JoinMode {
+    Watch,
+    ResumeStopped,
+    ResumeFailed,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    /// `cancelled_at` is the label of the await that must throw, even if its handle has settled by then.
+    Start {
+        run: RunId,
+        name: Name,
+        input: Blob,
+        cancelled_at: Option<Text>,
+    },
+    Settled {
+        node: NodeId,
+        settlement: Settlement,
+    },
+    AwaitCancelled {
+        run: RunId,
+    },
+    Mismatch {
+        run: RunId,
+        id: Text,
+        problem: Text,
+    },
+    Stopped {
+        run: RunId,
+        tickets: Vec<Ticket>,
+    },
+    /// The engine is done with this run. If its code is still suspended, the driver unwinds it.
+    Unload {
+        run: RunId,
+    },
+    Ended {
+        ticket: Ticket,
+        outcome: Outcome,
+    },
+    /// The bytes differ. Only the driver can tell whether the values do.
+    InputDiffers {
+        ticket: Ticket,
+        recorded: Blob,
+        submitted: Blob,
+    },
+    Replied {
+        ticket: Ticket,
+        reply: Reply,
+    },
+    Orphaned {
+        name: Name,
+        id: Text,
+        unknown: bool,
+    },
+    Drained,
+    /// With a shared log: the action has begun a long wait.
+    Waiting {
+        ticket: Ticket,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    Done,
+    /// An earlier signal, timeout or cancellation stands.
+    TooLate,
+    NoSuchAction,
+    ActionEnded,
+    ActionStopped,
+}
+
+/// A request that is answered at once, on the caller's thread.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Query {
+    /// Gives `Option<Status>`.
+    Status { name: Name },
+    /// Gives `Vec<(UnknownCall, u128)>`: each call with its idempotency key.
+    UnknownCalls,
+    /// Gives `Stats`.
+    Stats,
+    /// Gives `Vec<(Text, Text)>`: a request's ids, each with a line that describes its record.
+    Describe { name: Name },
+    /// In a simulation, moves the clock to the next timer. Gives `Option<Millis>`: the new offset, if there was one.
+    SkipTime,
+    /// Gives `Export`.
+    ExportChanges,
+    /// Applies the mutations of a segment from position `from` on, for these shards. Gives nothing.
+    Import { segment: Blob, from: u64, first_shard: u32, last_shard: u32 },
+    /// Gives `Vec<(Name, Blob)>`: each action in the journal with its input.
+    ListActions,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub state: State,
+    pub waiting_on: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum State {
+    Running,
+    Waiting,
+    Stopped,
+    Succeeded,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Stats {
+    pub started: u64,
+    pub replayed: u64,
+    pub reconciled: u64,
+    pub unknown: u64,
+    pub orphaned: u64,
+    pub in_flight: u64,
+    pub syncs: u64,
+    pub journal_bytes: u64,
+    /// Unfinished actions in the journal that this engine has no code for.
+    pub unclaimed: u64,
+}
+
+/// The unfinished actions that changed since the last export, each as a segment that holds all of it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Export {
+    /// Every mutation before this position in the shared log is covered by this export or an earlier one.
+    pub position: u64,
+    pub actions: Vec<(Name, Blob)>,
+}
+
+/// One thing that a simulated write records.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    pub name: Name,
+    pub subject: Subject,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Subject {
+    Step { id: Text, kind: Text, attempts: u32, what: Happening },
+    End,
+}
