@@ -1,0 +1,209 @@
+package dev.pawl;
+
+import dev.pawl.internal.call.Durations;
+import dev.pawl.internal.embedded.EmbeddedRuntime;
+import dev.pawl.internal.engine.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs actions in this JVM, with a journal in a local directory. It is safe for use by many threads. Only Pawl
+ * implements this interface.
+ *
+ * <p>A runtime's threads do not keep the JVM alive. After a failed write every method, and every unfinished future,
+ * fails with that {@link JournalException}; after closing, with {@link RuntimeClosedException}.
+ */
+public interface DurableRuntime extends AutoCloseable {
+    /**
+     * Opens or creates the journal in {@code directory}, and resumes the unfinished requests of {@code actions}.
+     *
+     * @throws JournalException if the directory is in use, damaged, of a newer format, or not a journal
+     */
+    static DurableRuntime open(Path directory, Action<?, ?>... actions) {
+        return builder(directory).open(actions);
+    }
+
+    /** Returns a builder for a runtime with options. */
+    static Builder builder(Path directory) {
+        return new Builder(directory);
+    }
+
+    /**
+     * Runs {@code action}, or joins the request that already has this id. The future fails with {@code
+     * IllegalArgumentException} if that request had another input.
+     *
+     * <p>While {@linkplain Builder#maxPendingSubmissions too many submissions} are unfinished, this waits.
+     *
+     * @throws IllegalArgumentException if the action was not given to {@code open}, or the id or input is not valid
+     * @throws java.util.concurrent.RejectedExecutionException if there is no room {@linkplain Builder#admissionTimeout
+     *     in time}
+     */
+    <I extends @Nullable Object, O extends @Nullable Object> Submission<O> submit(
+            Action<I, O> action, String requestId, I input);
+
+    /** Returns the result of an earlier request. It fails with {@code NoSuchElementException} if there is none. */
+    <O extends @Nullable Object> CompletableFuture<O> result(Action<?, O> action, String requestId);
+
+    /** Returns where a request stands, or nothing if it was never submitted or has expired. */
+    Optional<ActionStatus> status(Action<?, ?> action, String requestId);
+
+    /**
+     * Sends a value to an action's {@linkplain RunnerContext#signal signal}, and returns once that is durable.
+     *
+     * @return false if the signal already had a value, which stays, or had timed out
+     * @throws java.util.NoSuchElementException if there is no such request
+     * @throws IllegalStateException if the action has finished
+     */
+    boolean signal(Action<?, ?> action, String requestId, String id, @Nullable Object value);
+
+    /**
+     * Makes the action's current or next await throw {@link ActionCancelledException}, and returns once that is
+     * durable. An action is cancelled only once, so that its compensation is not.
+     *
+     * @return false if the action had finished or was already cancelled
+     * @throws java.util.NoSuchElementException if there is no such request
+     */
+    boolean cancel(Action<?, ?> action, String requestId);
+
+    /**
+     * Runs a failed or stopped action again, and joins any other. Recorded calls replay. If the action failed with the
+     * exception of the last call that it awaited, that call gets new attempts, under the same idempotency key.
+     */
+    <O extends @Nullable Object> CompletableFuture<O> resume(Action<?, O> action, String requestId);
+
+    /** Returns the calls whose effect is in doubt: those being settled, and those that Pawl gave up on. */
+    List<UnknownCall> unknownCalls();
+
+    /** Returns the current counts. */
+    RuntimeStats stats();
+
+    /** Returns how this runtime's actions wait. */
+    Suspension suspension();
+
+    /**
+     * Starts no new call, records the values of those that return within {@code grace}, and then closes. Calls that
+     * fail or are still running stay unknown. Unfinished actions are unwound with an {@code Error}, and the next open
+     * resumes them.
+     */
+    void close(Duration grace);
+
+    /** Closes without grace. Closing again does nothing. */
+    @Override
+    void close();
+
+    /** The options of a runtime. */
+    final class Builder {
+        private final Path directory;
+        private final Settings settings = new Settings();
+
+        private Builder(Path directory) {
+            this.directory = Objects.requireNonNull(directory, "directory");
+        }
+
+        /** Sets how values become bytes. Default: JSON, by Jackson. */
+        public Builder codec(Codec codec) {
+            settings.codec = Objects.requireNonNull(codec, "codec");
+            return this;
+        }
+
+        /** Sets how many calls may hold a worker thread at once. Default: 256. */
+        public Builder maxWorkers(int count) {
+            settings.maxWorkers = Settings.inRange("maxWorkers", count, 1, 100_000);
+            return this;
+        }
+
+        /** Sets how long an idle worker thread is kept. Default: 30 seconds. */
+        public Builder workerKeepAlive(Duration duration) {
+            settings.workerKeepAlive = Durations.requirePositive("workerKeepAlive", duration);
+            return this;
+        }
+
+        /**
+         * Sets how many actions are in memory at once. Others queue in the journal, and those in a long wait are
+         * unloaded to make room. Default: 10,000 with continuations and 1,000 with parking.
+         */
+        public Builder maxLoadedActions(int count) {
+            settings.maxLoadedActions = Settings.inRange("maxLoadedActions", count, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets how many futures may be unfinished before {@code submit} waits. Default: one per 4 KiB of heap. */
+        public Builder maxPendingSubmissions(int count) {
+            settings.maxPendingSubmissions = Settings.inRange("maxPendingSubmissions", count, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets how long {@code submit} waits for room before it refuses. Default: as long as it takes. */
+        public Builder admissionTimeout(Duration timeout) {
+            settings.admissionTimeout = Durations.requireNotNegative("admissionTimeout", timeout);
+            return this;
+        }
+
+        /** Sets how long a finished action is kept, and so how long its request id is recognised. Default: 7 days. */
+        public Builder retention(Duration duration) {
+            settings.retention = Durations.requirePositive("retention", duration);
+            return this;
+        }
+
+        /** Sets the largest encoded input, result or signal, up to 1 GiB. Default: 64 MiB. */
+        public Builder maxValueBytes(int bytes) {
+            settings.maxValueBytes = Settings.inRange("maxValueBytes", bytes, 1, 1 << 30);
+            return this;
+        }
+
+        /** Sets the longest id, request id or action name in UTF-8, up to 1 MiB. Default: 4 KiB. */
+        public Builder maxIdBytes(int bytes) {
+            settings.maxIdBytes = Settings.inRange("maxIdBytes", bytes, 1, 1 << 20);
+            return this;
+        }
+
+        /** Sets how many ids one action may use. Default: 1,000,000. */
+        public Builder maxCallsPerAction(int count) {
+            settings.maxCallsPerAction = Settings.inRange("maxCallsPerAction", count, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets how often a call without a retry policy may start when crashes keep cutting it off. Default: 10. */
+        public Builder maxAttemptsAfterCrashes(int count) {
+            settings.maxAttemptsAfterCrashes = Settings.inRange("maxAttemptsAfterCrashes", count, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /**
+         * Sets how often, and with which back-off, a reconciler that cannot tell is asked. The policy's predicate and
+         * supplied delay are not used. Default: {@code RetryPolicy.attempts(20)}, about five minutes.
+         */
+        public Builder reconcilerPolicy(RetryPolicy policy) {
+            settings.reconcilerPolicy = Objects.requireNonNull(policy, "policy");
+            return this;
+        }
+
+        /** Sets the cap on RocksDB's write buffers and cache together, from 8 MiB. Default: 64 MiB. */
+        public Builder journalMemoryBytes(long bytes) {
+            settings.journalMemoryBytes = Settings.inRange("journalMemoryBytes", bytes, 8L << 20, 1L << 40);
+            return this;
+        }
+
+        /** Sets the preferred way to wait. Default: continuations where the JDK allows them, and otherwise parking. */
+        public Builder suspension(Suspension preferred) {
+            settings.suspension = Objects.requireNonNull(preferred, "preferred");
+            return this;
+        }
+
+        /** Sets how long an action may run between awaits before it is logged with its stack. Default: 5 seconds. */
+        public Builder watchdogThreshold(Duration duration) {
+            settings.watchdogThreshold = Durations.requirePositive("watchdogThreshold", duration);
+            return this;
+        }
+
+        /** See {@link DurableRuntime#open}. */
+        public DurableRuntime open(Action<?, ?>... actions) {
+            return EmbeddedRuntime.open(directory, settings.copy(), List.of(actions));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.DurableCallable;
+import dev.pawl.DurableFuture;
+import dev.pawl.DurableRace;
+import dev.pawl.Outcome;
+import dev.pawl.RunnerContext;
+import dev.pawl.TypeRef;
+import dev.pawl.internal.call.CallSpec;
+import dev.pawl.internal.call.Durations;
+import dev.pawl.internal.codec.Ids;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The context of one run: makes handles, and holds the action to the rules for them. */
+final class Context implements RunnerContext {
+    private static final int NAMED_IDS = 20;
+
+    private final Execution execution;
+    private final Set<String> usedIds = new HashSet<>();
+    private final Set<Handle<?>> unawaited = new LinkedHashSet<>();
+
+    Context(Execution execution) {
+        this.execution = execution;
+    }
+
+    @Override
+    public String requestId() {
+        return execution.name.request();
+    }
+
+    @Override
+    public <T extends @Nullable Object> DurableFuture<T> durableExecuteAsync(DurableCallable<T> callable) {
+        return create(() -> {
+            CallSpec<T> spec = CallSpec.from(Objects.requireNonNull(callable, "callable"));
+            claim(spec.getId());
+            return new Call<>(execution, spec);
+        });
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // The value is null only where T allows it.
+    public <T extends @Nullable Object> T await(DurableFuture<T> future) throws Exception {
+        Outcome<T> outcome = settle(future);
+        if (outcome.isFailure()) {
+            throw outcome.getError();
+        }
+        return outcome.getValue();
+    }
+
+    @Override
+    public <T extends @Nullable Object> DurableFuture<List<Outcome<T>>> gather(
+            List<? extends DurableFuture<? extends T>> futures, int limit) {
+        return create(() -> new Gather<T>(execution, "", this.<T>ownAll(futures), requireLimit(limit), null));
+    }
+
+    @Override
+    public <T extends @Nullable Object> DurableFuture<List<Outcome<T>>> gather(
+            String id, List<? extends DurableFuture<? extends T>> futures, int limit, Duration timeout) {
+        return create(() -> new Gather<T>(
+                execution, claim(id), this.<T>ownAll(futures), requireLimit(limit), Durations.atLeastZero(timeout)));
+    }
+
+    @Override
+    public <T extends @Nullable Object> DurableRace<T> race(
+            String id, List<? extends DurableFuture<? extends T>> futures) {
+        return create(() -> {
+            if (futures.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "The race " + Ids.quote(id) + " has no handles, so it would never end");
+            }
+            return new Race<T>(execution, claim(id), this.<T>ownAll(futures));
+        });
+    }
+
+    @Override
+    public DurableFuture<Void> sleep(String id, Duration duration) {
+        return create(() -> new Leaf.Sleep(execution, claim(id), Durations.atLeastZero(duration)));
+    }
+
+    @Override
+    public <T> DurableFuture<T> signal(String id, TypeRef<T> type) {
+        return create(() -> new Leaf.Signal<>(execution, claim(id), Objects.requireNonNull(type, "type"), null));
+    }
+
+    @Override
+    public <T> DurableFuture<T> signal(String id, TypeRef<T> type, Duration timeout) {
+        return create(() -> new Leaf.Signal<>(
+                execution, claim(id), Objects.requireNonNull(type, "type"), Durations.atLeastZero(timeout)));
+    }
+
+    @Override
+    public Instant now(String id) {
+        return Objects.requireNonNull(
+                settle(create(() -> new Leaf.Time(execution, claim(id)))).getValue());
+    }
+
+    @Override
+    public UUID randomUuid(String id) {
+        return Objects.requireNonNull(
+                settle(create(() -> new Leaf.RandomUuid(execution, claim(id)))).getValue());
+    }
+
+    <T extends @Nullable Object> Outcome<T> settle(DurableFuture<T> future) {
+        execution.requireTurn();
+        Handle<T> handle = checked(() -> own(future));
+        execution.await(handle);
+        return handle.outcome();
+    }
+
+    void markAwaited(Handle<?> handle) {
+        unawaited.remove(handle);
+    }
+
+    void requireNothingForgotten() {
+        unawaited.removeIf(Handle::isCancelled);
+        if (!unawaited.isEmpty()) {
+            String ids = unawaited.stream()
+                    .limit(NAMED_IDS)
+                    .map(handle -> Ids.quote(handle.id))
+                    .collect(Collectors.joining(", "));
+            String more = unawaited.size() > NAMED_IDS ? " and " + (unawaited.size() - NAMED_IDS) + " more" : "";
+            throw execution.misuse(
+                    "The code of " + execution.name + " returned without awaiting " + ids + more
+                            + ". A handle runs only when it is awaited: await it, or drop it with cancel()",
+                    null);
+        }
+    }
+
+    private <H extends Handle<?>> H create(Supplier<H> factory) {
+        execution.requireTurn();
+        H handle = checked(factory);
+        if (!handle.id.isEmpty()) {
+            unawaited.add(handle);
+        }
+        return handle;
+    }
+
+    /** A bad argument is the code's fault, so it must not become the action's recorded failure. */
+    private <V> V checked(Supplier<V> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw execution.misuse("In " + execution.name + ": " + (e.getMessage() == null ? e : e.getMessage()), e);
+        }
+    }
+
+    private String claim(String id) {
+        Ids.require("An id", id, execution.driver.settings.maxIdBytes);
+        int limit = execution.driver.settings.maxCallsPerAction;
+        if (usedIds.size() >= limit) {
+            throw new IllegalArgumentException("The id " + Ids.quote(id) + " is over the limit of " + limit
+                    + " calls per action. Split the action, or raise maxCallsPerAction");
+        }
+        if (!usedIds.add(id)) {
+            throw new IllegalArgumentException("The id " + Ids.quote(id)
+                    + " is used twice. Each call needs its own: in a loop, add the loop index to the id");
+        }
+        return id;
+    }
+
+    private <T extends @Nullable Object> Handle<T> own(DurableFuture<T> future) {
+        if (!(Objects.requireNonNull(future, "A handle is null") instanceof Handle)) {
+            throw new IllegalArgumentException("A " + future.getClass().getName() + " is not a handle that Pawl made");
+        }
+        Handle<T> handle = (Handle<T>) future;
+        if (!handle.execution.equals(execution)) {
+            throw new IllegalArgumentException("The handle for the " + handle
+                    + " belongs to another action or an earlier run. Keep handles in local variables");
+        }
+        return handle;
+    }
+
+    private <T extends @Nullable Object> List<Handle<? extends T>> ownAll(
+            List<? extends DurableFuture<? extends T>> futures) {
+        List<Handle<? extends T>> handles = new ArrayList<>(futures.size());
+        futures.forEach(future -> handles.add(own(future)));
+        return handles;
+    }
+
+    private static int requireLimit(int limit) {
+        if (limit < 1) {
+            throw new IllegalArgumentException("A gather's limit must be at least 1, but is " + limit);
+        }
+        return limit;
+    }
+}

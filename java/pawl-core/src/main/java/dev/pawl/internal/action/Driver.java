@@ -1,0 +1,290 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.JournalException;
+import dev.pawl.MisuseException;
+import dev.pawl.RuntimeClosedException;
+import dev.pawl.Suspension;
+import dev.pawl.internal.codec.Ids;
+import dev.pawl.internal.codec.JacksonCodec;
+import dev.pawl.internal.codec.Values;
+import dev.pawl.internal.engine.Engine;
+import dev.pawl.internal.engine.Settings;
+import dev.pawl.internal.suspend.Fibers;
+import dev.pawl.internal.wire.Name;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.Event;
+import dev.pawl.internal.wire.Protocol.Reply;
+import dev.pawl.internal.wire.WireReader;
+import dev.pawl.internal.wire.WireWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Obeys an engine's events by running actions' code, one at a time. It has no thread: its owner calls {@link #dispatch}
+ * from one, be that a loop of its own or Flink's mailbox, and passes on the commands that result.
+ */
+public final class Driver {
+    private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
+    private static final Event[] EVENTS = Event.values();
+    /** Large results are passed on as they come, so that one round cannot pile them up. */
+    private static final int LARGE_COMMANDS_BYTES = 1 << 20;
+
+    final Settings settings;
+    final Values values;
+    final ClassLoader loader;
+    final Fibers fibers;
+    final WireWriter commands = new WireWriter();
+    /** The handles that the engine knows and has not settled. */
+    final Map<Long, Handle<?>> handles = new ConcurrentHashMap<>();
+
+    volatile @Nullable Turn turn;
+
+    private final BiFunction<Name, byte[], Program> programs;
+    private final Map<Long, Execution> executions = new HashMap<>();
+    private final Map<Long, Ticket> tickets = new ConcurrentHashMap<>();
+    private final AtomicLong numbers = new AtomicLong();
+    private final CountDownLatch drained = new CountDownLatch(1);
+    private final Engine engine;
+    private final Watchdog watchdog;
+
+    /**
+     * Opens the journal.
+     *
+     * @param resumed the actions whose unfinished requests start without being asked for
+     * @param programs binds a request to its code, given its recorded input; it must not throw
+     */
+    public Driver(
+            Path directory,
+            Settings settings,
+            ClassLoader loader,
+            Collection<String> resumed,
+            BiFunction<Name, byte[], Program> programs) {
+        this.settings = settings;
+        this.loader = loader;
+        this.programs = programs;
+        values = new Values(settings.codec == null ? new JacksonCodec() : settings.codec, settings.maxValueBytes);
+        fibers = new Fibers(settings.suspension);
+        engine = Engine.open(settings.engineConfig(directory, resumed, fibers.suspension()), new Workers(this));
+        watchdog = new Watchdog(settings.watchdogThreshold, () -> turn);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Values values() {
+        return values;
+    }
+
+    public ClassLoader loader() {
+        return loader;
+    }
+
+    public Suspension suspension() {
+        return fibers.suspension();
+    }
+
+    /** Tells whether the caller is an action's code, for which waiting on the driver would be waiting on itself. */
+    public boolean isInAction() {
+        Turn current = turn;
+        return current != null && current.thread.equals(Thread.currentThread());
+    }
+
+    /** Sends a command that has an answer, from any thread. If this throws, the ticket is not called. */
+    public void request(Command command, Ticket ticket, Consumer<WireWriter> arguments) {
+        long number = nextNumber();
+        WireWriter out = new WireWriter().variant(command).u64(number);
+        arguments.accept(out);
+        tickets.put(number, ticket);
+        try {
+            engine.post(out.take());
+        } catch (RuntimeException | Error e) {
+            if (tickets.remove(number) != null) {
+                throw e;
+            }
+        }
+    }
+
+    /** On the driver: as {@link #request}, but in order with the actions' commands and batched with them. */
+    public WireWriter enqueue(Command command, Ticket ticket) {
+        long number = nextNumber();
+        tickets.put(number, ticket);
+        return enqueue(command).u64(number);
+    }
+
+    /** On the driver: begins a command that has no answer. */
+    public WireWriter enqueue(Command command) {
+        return commands.variant(command);
+    }
+
+    /** On the driver: returns the commands that are due to the engine. */
+    public byte[] takeCommands() {
+        return commands.take();
+    }
+
+    /** On the driver: obeys events. */
+    public void dispatch(byte[] events) {
+        WireReader in = new WireReader(events);
+        while (in.hasMore()) {
+            obey(in.variant(EVENTS), in);
+            if (commands.size() > LARGE_COMMANDS_BYTES) {
+                engine.post(commands.take());
+            }
+        }
+    }
+
+    /** From any thread: no call starts after this, and no failure is recorded. */
+    public void beginClosing() {
+        postIfOpen(new WireWriter().variant(Command.DRAIN));
+    }
+
+    /** Waits, off the driver, until closing has begun and no call runs. Returns whether that happened in time. */
+    public boolean awaitDrained(long nanos) throws InterruptedException {
+        return drained.await(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** On the driver: unwinds every action. */
+    public void unwindAll() {
+        new ArrayList<>(executions.values()).forEach(Execution::unload);
+        executions.clear();
+    }
+
+    /** From any thread: releases the journal and fails every ticket. */
+    public void close(Throwable cause) {
+        try {
+            engine.close();
+        } finally {
+            drained.countDown();
+            watchdog.close();
+            fibers.close();
+            tickets.keySet().forEach(number -> answer(number, ticket -> ticket.failed(cause)));
+        }
+    }
+
+    long nextNumber() {
+        return numbers.incrementAndGet();
+    }
+
+    /** For commands that no longer matter once the engine has stopped, which the driver learns by itself. */
+    void postIfOpen(WireWriter command) {
+        try {
+            engine.post(command.take());
+        } catch (RuntimeClosedException | JournalException e) {
+            LOG.trace("A command came after the engine had stopped", e);
+        }
+    }
+
+    private void obey(Event event, WireReader in) {
+        switch (event) {
+            case START:
+                start(in.u64(), Name.read(in), in.bytes(), in.optionalText());
+                break;
+            case SETTLED:
+                Handle<?> handle = Objects.requireNonNull(handles.remove(in.u64()));
+                handle.execution.settled(handle, in);
+                break;
+            case AWAIT_CANCELLED:
+                execution(in.u64()).cancelAwait();
+                break;
+            case MISMATCH:
+                mismatch(execution(in.u64()), in.text(), in.text());
+                break;
+            case STOPPED:
+                stopped(execution(in.u64()), in.list(WireReader::u64));
+                break;
+            case UNLOAD:
+                Objects.requireNonNull(executions.remove(in.u64())).unload();
+                break;
+            case ENDED:
+                ended(in.u64(), Recorded.read(in));
+                break;
+            case INPUT_DIFFERS:
+                inputDiffers(in.u64(), in.bytes(), in.bytes());
+                break;
+            case REPLIED:
+                replied(in.u64(), in.variant(Reply.values()));
+                break;
+            case ORPHANED:
+                orphaned(Name.read(in), in.text(), in.flag());
+                break;
+            case DRAINED:
+                drained.countDown();
+                break;
+            case WAITING:
+                Ticket waiting = tickets.get(in.u64());
+                if (waiting != null) {
+                    waiting.waiting();
+                }
+                break;
+        }
+    }
+
+    private void start(long run, Name name, byte[] input, @Nullable String cancelledAt) {
+        Execution execution = new Execution(this, run, name, programs.apply(name, input), cancelledAt);
+        executions.put(run, execution);
+        execution.resume();
+    }
+
+    private static void mismatch(Execution execution, String id, String problem) {
+        execution.stop(new MisuseException(
+                "In " + execution.name + ", the id " + Ids.quote(id) + " " + problem
+                        + ". Restore the code for this request, or use a new id",
+                null));
+    }
+
+    private void stopped(Execution execution, List<Long> numbers) {
+        execution.unwind();
+        Throwable cause = Objects.requireNonNull(execution.stopCause());
+        // Not the cause itself: a codec's messages quote payloads.
+        String why = cause instanceof MisuseException
+                ? cause.getMessage()
+                : cause.getClass().getName();
+        LOG.error("Stopped {}, which stays unfinished until it is resumed: {}", execution.name, why);
+        numbers.forEach(number -> answer(number, ticket -> ticket.failed(cause)));
+    }
+
+    private void ended(long number, Recorded outcome) {
+        answer(number, ticket -> ticket.ended(outcome));
+    }
+
+    private void inputDiffers(long number, byte[] recorded, byte[] submitted) {
+        answer(number, ticket -> ticket.inputDiffers(recorded, submitted));
+    }
+
+    private void replied(long number, Reply reply) {
+        answer(number, ticket -> ticket.replied(reply));
+    }
+
+    private static void orphaned(Name name, String id, boolean unknown) {
+        LOG.warn(
+                "The call {} had started, but {} ended without coming back to it. {}",
+                Ids.quote(id),
+                name,
+                unknown ? "Its outcome is unknown, and it stays listed." : "Its outcome stays in the journal.");
+    }
+
+    private void answer(long number, Consumer<Ticket> answer) {
+        Ticket ticket = tickets.remove(number);
+        if (ticket != null) {
+            answer.accept(ticket);
+        }
+    }
+
+    private Execution execution(long run) {
+        return Objects.requireNonNull(executions.get(run));
+    }
+}

@@ -1,0 +1,258 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.ActionCancelledException;
+import dev.pawl.MisuseException;
+import dev.pawl.internal.codec.Throwables;
+import dev.pawl.internal.suspend.Ambient;
+import dev.pawl.internal.suspend.CannotSuspendException;
+import dev.pawl.internal.suspend.Fiber;
+import dev.pawl.internal.wire.Name;
+import dev.pawl.internal.wire.Protocol;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.WireReader;
+import dev.pawl.internal.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an action's code, from the top to its end or its unloading. */
+final class Execution {
+    /** Code that catches this many errors in a row is looping, and is left suspended for good. */
+    private static final int MAX_SWALLOWED = 1_000;
+
+    final Driver driver;
+    final Name name;
+    final Context context = new Context(this);
+
+    private final long run;
+    private final Fiber fiber;
+    private final Set<Handle<?>> unsettled = new HashSet<>();
+    /** Why this run may not go on. The first reason sticks. */
+    private final AtomicReference<@Nullable Throwable> stopCause = new AtomicReference<>();
+
+    private volatile @Nullable Turn turn;
+    private Ambient ambient;
+    /** The handle that the code is suspended on. */
+    private @Nullable Handle<?> awaited;
+
+    private @Nullable Handle<?> lastAwaited;
+    /** The label of the await that a cancellation of the action interrupts. */
+    private @Nullable String cancelledAt;
+
+    private long settledCount;
+    private int refusals;
+
+    Execution(Driver driver, long run, Name name, Program program, @Nullable String cancelledAt) {
+        this.driver = driver;
+        this.run = run;
+        this.name = name;
+        this.cancelledAt = cancelledAt;
+        this.ambient = Ambient.of(driver.loader);
+        this.fiber = driver.fibers.create(() -> runProgram(program));
+    }
+
+    // The driver's side.
+
+    /** Runs the code up to its next await, and then asks the engine for what it waits on. */
+    void resume() {
+        awaited = null;
+        Ambient drivers = Ambient.capture();
+        try {
+            fiber.resume();
+        } finally {
+            drivers.install();
+        }
+        if (awaited != null) {
+            sendAwait(awaited);
+        }
+    }
+
+    void settled(Handle<?> handle, WireReader settlement) {
+        handle.settle(settlement, ++settledCount);
+        unsettled.remove(handle);
+        if (handle.equals(awaited)) {
+            resume();
+        }
+    }
+
+    void cancelAwait() {
+        cancelledAt = awaited == null ? null : awaited.label();
+    }
+
+    /** Lets suspended code run its {@code finally} blocks. */
+    void unwind() {
+        stopCause.compareAndSet(null, new Unwind());
+        if (awaited != null) {
+            resume();
+        }
+    }
+
+    void unload() {
+        unwind();
+        unsettled.forEach(handle -> driver.handles.remove(handle.node));
+    }
+
+    private void sendAwait(Handle<?> root) {
+        List<Handle<?>> fresh = new ArrayList<>();
+        root.define(fresh);
+        WireWriter out = driver.commands.variant(Command.AWAIT).u64(run).u64(fresh.size());
+        for (Handle<?> handle : fresh) {
+            handle.writeSpec(out);
+            context.markAwaited(handle);
+            unsettled.add(handle);
+            driver.handles.put(handle.node, handle);
+        }
+        out.u64(root.node).text(root.label());
+    }
+
+    // Any thread.
+
+    Ambient ambient() {
+        return ambient;
+    }
+
+    @Nullable
+    Throwable stopCause() {
+        return stopCause.get();
+    }
+
+    /** Leaves the action unfinished, so that corrected code can resume it. */
+    void stop(Throwable cause) {
+        if (stopCause.compareAndSet(null, cause)) {
+            driver.postIfOpen(new WireWriter().variant(Command.STOP).u64(run));
+        }
+    }
+
+    MisuseException misuse(String message, @Nullable Throwable cause) {
+        MisuseException misuse = new MisuseException(message, cause);
+        stop(misuse);
+        return misuse;
+    }
+
+    void cancel(Handle<?> handle) {
+        driver.postIfOpen(new WireWriter().variant(Command.CANCEL).u64(run).u64(handle.node));
+    }
+
+    // The action's side.
+
+    void requireTurn() {
+        Turn current = turn;
+        if (current == null || !current.thread.equals(Thread.currentThread())) {
+            throw misuse(
+                    "The context of " + name + " was used outside its own code: in a call, another action or another"
+                            + " thread (" + Thread.currentThread().getName()
+                            + "). Make and await handles only in the action itself",
+                    null);
+        }
+        if (stopCause.get() != null) {
+            if (++refusals > MAX_SWALLOWED) {
+                giveWay();
+            }
+            throw new Unwind();
+        }
+    }
+
+    void await(Handle<?> handle) {
+        if (!handle.isSettled()) {
+            awaited = handle;
+            giveWay();
+            Throwable cause = stopCause.get();
+            if (cause instanceof MisuseException) {
+                throw (MisuseException) cause;
+            }
+            if (cause != null) {
+                throw cause instanceof Error ? (Error) cause : new Unwind();
+            }
+        }
+        lastAwaited = handle;
+        if (cancelledAt != null && cancelledAt.equals(handle.label())) {
+            cancelledAt = null;
+            throw new ActionCancelledException("The " + handle + " was interrupted because the action was cancelled");
+        }
+    }
+
+    private void giveWay() {
+        ambient = Ambient.capture();
+        // On a shared thread, the flag would otherwise pass to the driver and the other actions.
+        boolean interrupted = Thread.interrupted();
+        setTurn(null);
+        try {
+            fiber.suspend();
+        } catch (CannotSuspendException e) {
+            awaited = null;
+            throw misuse("The code of " + name + " awaited " + e.getMessage(), null);
+        } finally {
+            takeTurn();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void takeTurn() {
+        ambient.install();
+        setTurn(new Turn(name));
+    }
+
+    private void setTurn(@Nullable Turn next) {
+        turn = next;
+        driver.turn = next;
+    }
+
+    private void runProgram(Program program) {
+        takeTurn();
+        try {
+            runAndFinish(program);
+        } catch (Throwable notAnOutcome) {
+            stop(notAnOutcome);
+        } finally {
+            boolean unused = Thread.interrupted();
+            setTurn(null);
+        }
+    }
+
+    private void runAndFinish(Program program) {
+        byte[] result;
+        try {
+            result = program.run(context);
+        } catch (MisuseException e) {
+            throw e;
+        } catch (Exception failure) {
+            if (stopCause.get() == null) {
+                finishWith(failure);
+            }
+            return;
+        }
+        if (stopCause.get() == null) {
+            context.requireNothingForgotten();
+            WireWriter out = driver.commands.variant(Command.FINISH).u64(run);
+            out.variant(Protocol.Outcome.VALUE).bytes(result).optionalText(null);
+        }
+    }
+
+    private void finishWith(Exception failure) {
+        // Encoded first: that runs the exception's own code, which must not be able to leave half a command behind.
+        String summary = Throwables.summary(failure);
+        byte[] detail = Throwables.encode(failure, driver.settings.maxValueBytes);
+        String failedCall = lastAwaited == null ? null : sourceOf(Throwables.chain(failure), lastAwaited);
+        WireWriter out = driver.commands.variant(Command.FINISH).u64(run).variant(Protocol.Outcome.FAILURE);
+        out.variant(Protocol.Cause.THROWN).text(summary).bytes(detail).variant(Protocol.Reach.KNOWN);
+        out.optionalText(failedCall);
+    }
+
+    private static @Nullable String sourceOf(List<Throwable> chain, Handle<?> handle) {
+        if (handle instanceof Call && chain.stream().anyMatch(link -> Throwables.same(link, handle.seenFailure()))) {
+            return handle.id;
+        }
+        for (Handle<?> child : handle.children()) {
+            String source = sourceOf(chain, child);
+            if (source != null) {
+                return source;
+            }
+        }
+        return null;
+    }
+}

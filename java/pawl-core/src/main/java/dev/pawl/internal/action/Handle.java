@@ -1,0 +1,117 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.DurableFuture;
+import dev.pawl.Outcome;
+import dev.pawl.internal.codec.Ids;
+import dev.pawl.internal.wire.WireReader;
+import dev.pawl.internal.wire.WireWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What every kind of handle does. Only {@link #cancel} is called from other threads than the action's. */
+abstract class Handle<T extends @Nullable Object> implements DurableFuture<T> {
+    final Execution execution;
+    final long node;
+    /** Empty for a gather that records nothing. */
+    final String id;
+
+    // `cancel` and `define` each write one of these two and then read the other, so one of them tells the engine.
+    private volatile boolean cancelled;
+    private volatile boolean defined;
+
+    /** Zero until it has settled, and then its place among the action's settled handles. */
+    private volatile long settledAs;
+
+    private @Nullable Outcome<T> outcome;
+
+    Handle(Execution execution, String id) {
+        this.execution = execution;
+        this.node = execution.driver.nextNumber();
+        this.id = id;
+    }
+
+    /** Returns what to call this kind of handle in a message. */
+    abstract String noun();
+
+    /** Writes the {@code KindSpec}. */
+    abstract void writeKind(WireWriter out);
+
+    /** Reads the engine's {@code Settlement}. */
+    abstract void readSettlement(WireReader in);
+
+    /** Returns the outcome of a handle that has settled. Called once. */
+    abstract Outcome<T> decode();
+
+    List<? extends Handle<?>> children() {
+        return List.of();
+    }
+
+    /** Returns what names this handle on every run. */
+    String label() {
+        return id;
+    }
+
+    @Override
+    public final T await() throws Exception {
+        return execution.context.await(this);
+    }
+
+    @Override
+    public final void cancel() {
+        if (cancelled || isSettled()) {
+            return;
+        }
+        cancelled = true;
+        if (defined) {
+            execution.cancel(this);
+        }
+        children().forEach(Handle::cancel);
+    }
+
+    /** Adds the handles from here down that the engine does not know yet, children first. */
+    final void define(List<Handle<?>> fresh) {
+        if (!defined) {
+            defined = true;
+            children().forEach(child -> child.define(fresh));
+            fresh.add(this);
+        }
+    }
+
+    final void writeSpec(WireWriter out) {
+        writeKind(out.u64(node).text(id).flag(cancelled));
+    }
+
+    final void settle(WireReader in, long order) {
+        readSettlement(in);
+        settledAs = order;
+    }
+
+    final boolean isSettled() {
+        return settledAs > 0;
+    }
+
+    final long settledAs() {
+        return settledAs;
+    }
+
+    final boolean isCancelled() {
+        return cancelled;
+    }
+
+    final Outcome<T> outcome() {
+        if (outcome == null) {
+            outcome = decode();
+        }
+        return outcome;
+    }
+
+    /** Returns the failure that the action has been given for this handle, if any. */
+    final @Nullable Exception seenFailure() {
+        return outcome == null ? null : outcome.getError();
+    }
+
+    @Override
+    public final String toString() {
+        return noun() + (id.isEmpty() ? "" : " " + Ids.quote(id)) + " of " + execution.name;
+    }
+}

@@ -1,0 +1,195 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.CallInfo;
+import dev.pawl.MisuseException;
+import dev.pawl.UnrecordableResultException;
+import dev.pawl.Verdict;
+import dev.pawl.internal.call.CurrentCall;
+import dev.pawl.internal.codec.Throwables;
+import dev.pawl.internal.suspend.Ambient;
+import dev.pawl.internal.wire.Protocol.JobEnd;
+import dev.pawl.internal.wire.Protocol.Retry;
+import dev.pawl.internal.wire.WireWriter;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a call or of its reconciler. It reports what happened, as a {@code JobEnd}, and decides nothing. */
+final class Job<T extends @Nullable Object> implements CallInfo {
+    private static final Logger LOG = LoggerFactory.getLogger(Job.class);
+    private static final Ambient NOBODYS = Ambient.of(null);
+
+    private final Call<T> call;
+    private final boolean reconcile;
+    private final int attempt;
+    private final UUID key;
+
+    // Guarded by this, so that an interrupt cannot reach the worker's next job.
+    private @Nullable Thread worker = Thread.currentThread();
+    private @Nullable CompletionStage<T> stage;
+    private boolean interrupted;
+
+    Job(Call<T> call, boolean reconcile, int attempt, UUID key) {
+        this.call = call;
+        this.reconcile = reconcile;
+        this.attempt = attempt;
+        this.key = key;
+    }
+
+    static byte[] abandoned() {
+        return end(JobEnd.ABANDONED).take();
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return key.toString();
+    }
+
+    @Override
+    public int attempt() {
+        return attempt;
+    }
+
+    /** Returns the end, or null if it will be given to {@code later}. */
+    byte @Nullable [] run(Consumer<byte[]> later) {
+        call.ambient.install();
+        CurrentCall.enter(this);
+        try {
+            Simulation simulation = call.execution.driver.settings.simulation;
+            Callable<? extends CompletionStage<T>> start = call.spec.start();
+            if (start != null && !reconcile && simulation == null) {
+                follow(Objects.requireNonNull(start.call(), "An asynchronous call returned no stage"), later);
+                return null;
+            }
+            Callable<T> code = reconcile ? Objects.requireNonNull(call.spec.reconciler()) : call.spec::call;
+            return conclude(
+                    simulation == null
+                            ? code.call()
+                            : simulation.around(call.execution.name, call.id, reconcile, this, code),
+                    null);
+        } catch (Throwable failure) {
+            return conclude(null, failure);
+        } finally {
+            CurrentCall.leave();
+            NOBODYS.install();
+            leaveWorker();
+        }
+    }
+
+    /** Returns whether the job had left its worker, in which case nothing else may ever end it. */
+    boolean interrupt() {
+        CompletionStage<T> running;
+        synchronized (this) {
+            interrupted = true;
+            if (worker != null) {
+                worker.interrupt();
+            }
+            running = stage;
+        }
+        if (running != null) {
+            cancel(running);
+        }
+        return running != null;
+    }
+
+    synchronized void leaveWorker() {
+        worker = null;
+        boolean unused = Thread.interrupted();
+    }
+
+    private void follow(CompletionStage<T> started, Consumer<byte[]> later) {
+        CompletionStage<T> unused = started.whenComplete((value, failure) -> {
+            boolean wrapped = failure instanceof CompletionException && failure.getCause() != null;
+            later.accept(conclude(value, wrapped ? failure.getCause() : failure));
+        });
+        synchronized (this) {
+            stage = started;
+            if (!interrupted) {
+                return;
+            }
+        }
+        cancel(started);
+        later.accept(abandoned());
+    }
+
+    private void cancel(CompletionStage<T> running) {
+        try {
+            running.toCompletableFuture().cancel(true);
+        } catch (RuntimeException e) {
+            LOG.debug("The stage of {} cannot be cancelled", call, e);
+        }
+    }
+
+    private byte[] conclude(@Nullable T value, @Nullable Throwable failure) {
+        try {
+            return failure == null ? returned(value) : threw(failure);
+        } catch (RuntimeException e) {
+            call.execution.stop(new MisuseException(
+                    "The retry policy or the test for unknown outcomes of " + call + " threw. It must only answer", e));
+        } catch (Error e) {
+            call.execution.stop(e);
+        }
+        return abandoned();
+    }
+
+    private byte[] returned(@Nullable T value) {
+        try {
+            byte[] bytes = call.execution.driver.values.encodeResult(
+                    call, value, call.spec.getResultType().type());
+            return end(JobEnd.VALUE).bytes(bytes).take();
+        } catch (UnrecordableResultException e) {
+            // The effect has happened, so no policy may repeat it.
+            return thrown(e).flag(false).variant(Retry.NEVER).take();
+        }
+    }
+
+    private byte[] threw(Throwable failure) {
+        if (failure instanceof Error) {
+            throw (Error) failure;
+        }
+        if (Throwables.chain(failure).stream().anyMatch(MisuseException.class::isInstance)) {
+            call.execution.stop(failure);
+            return abandoned();
+        }
+        if (failure instanceof Verdict && !reconcile) {
+            call.execution.stop(new MisuseException(
+                    "The " + call + " threw a Verdict, which only a reconciler may. Throw the failure itself",
+                    failure));
+            return abandoned();
+        }
+        if (!reconcile) {
+            Exception exception = failure instanceof Exception ? (Exception) failure : new Exception(failure);
+            return failed(exception, call.spec.isOutcomeUnknown(exception));
+        }
+        if (!(failure instanceof Verdict)) {
+            LOG.warn(
+                    "The reconciler of {} cannot tell yet: it threw {}",
+                    call,
+                    failure.getClass().getName());
+            return end(JobEnd.CANNOT_TELL).take();
+        }
+        Exception found = (Exception) failure.getCause();
+        return found == null ? end(JobEnd.NEVER_HAPPENED).take() : failed(found, false);
+    }
+
+    private byte[] failed(Exception failure, boolean replyMayBeLost) {
+        WireWriter out = thrown(failure).flag(replyMayBeLost);
+        call.advise(failure).writeTo(out);
+        return out.take();
+    }
+
+    private WireWriter thrown(Exception failure) {
+        byte[] detail = Throwables.encode(failure, call.execution.driver.settings.maxValueBytes);
+        return end(JobEnd.THREW).text(Throwables.summary(failure)).bytes(detail);
+    }
+
+    private static WireWriter end(JobEnd kind) {
+        return new WireWriter().variant(kind);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.pawl.internal.action;
+
+import dev.pawl.Outcome;
+import dev.pawl.TypeRef;
+import dev.pawl.internal.wire.Protocol.Kind;
+import dev.pawl.internal.wire.WireReader;
+import dev.pawl.internal.wire.WireWriter;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A handle with an outcome of its own in the journal. */
+abstract class Leaf<T extends @Nullable Object> extends Handle<T> {
+    private @Nullable Recorded recorded;
+    private @Nullable String unknownKey;
+
+    Leaf(Execution execution, String id) {
+        super(execution, id);
+    }
+
+    abstract T decodeValue(byte[] bytes) throws Exception;
+
+    @Override
+    final void readSettlement(WireReader in) {
+        in.u32(); // Always an outcome.
+        recorded = Recorded.read(in);
+        unknownKey = in.flag() ? in.uuid() : null;
+    }
+
+    @Override
+    final Outcome<T> decode() {
+        Recorded stored = Objects.requireNonNull(recorded);
+        if (!stored.isValue()) {
+            return Outcome.failure(stored.failure(this, unknownKey, execution.driver.loader));
+        }
+        try {
+            Outcome<T> outcome = Outcome.success(decodeValue(stored.value()));
+            recorded = null;
+            return outcome;
+        } catch (Exception e) {
+            throw execution.misuse(
+                    "The recorded value of " + this + " does not decode as the type that the code asks for."
+                            + " Restore the type, or give the " + noun() + " a new id",
+                    e);
+        }
+    }
+
+    static final class Sleep extends Leaf<Void> {
+        private static final TypeRef<Void> NOTHING = TypeRef.of(Void.class);
+
+        private final Duration duration;
+
+        Sleep(Execution execution, String id, Duration duration) {
+            super(execution, id);
+            this.duration = duration;
+        }
+
+        @Override
+        String noun() {
+            return "sleep";
+        }
+
+        @Override
+        void writeKind(WireWriter out) {
+            out.variant(Kind.SLEEP).millis(duration);
+        }
+
+        @Override
+        Void decodeValue(byte[] bytes) throws Exception {
+            return execution.driver.values.decode(bytes, NOTHING);
+        }
+    }
+
+    static final class Signal<T> extends Leaf<T> {
+        private final TypeRef<T> type;
+        private final @Nullable Duration timeout;
+
+        Signal(Execution execution, String id, TypeRef<T> type, @Nullable Duration timeout) {
+            super(execution, id);
+            this.type = type;
+            this.timeout = timeout;
+        }
+
+        @Override
+        String noun() {
+            return "signal";
+        }
+
+        @Override
+        void writeKind(WireWriter out) {
+            out.variant(Kind.SIGNAL).optionalMillis(timeout);
+        }
+
+        @Override
+        T decodeValue(byte[] bytes) throws Exception {
+            return execution.driver.values.decode(bytes, type);
+        }
+    }
+
+    static final class Time extends Leaf<Instant> {
+        Time(Execution execution, String id) {
+            super(execution, id);
+        }
+
+        @Override
+        String noun() {
+            return "time";
+        }
+
+        @Override
+        void writeKind(WireWriter out) {
+            out.variant(Kind.TIME);
+        }
+
+        @Override
+        Instant decodeValue(byte[] bytes) {
+            return Instant.ofEpochMilli(new WireReader(bytes).u64());
+        }
+    }
+
+    static final class RandomUuid extends Leaf<UUID> {
+        RandomUuid(Execution execution, String id) {
+            super(execution, id);
+        }
+
+        @Override
+        String noun() {
+            return "random UUID";
+        }
+
+        @Override
+        void writeKind(WireWriter out) {
+            UUID proposal = UUID.randomUUID();
+            ByteBuffer bytes = ByteBuffer.allocate(2 * Long.BYTES);
+            bytes.putLong(proposal.getMostSignificantBits()).putLong(proposal.getLeastSignificantBits());
+            out.variant(Kind.RANDOM).bytes(bytes.array());
+        }
+
+        @Override
+        UUID decodeValue(byte[] bytes) {
+            ByteBuffer in = ByteBuffer.wrap(bytes);
+            return new UUID(in.getLong(), in.getLong());
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.pawl.internal.call;
+
+import dev.pawl.DurableCallable;
+import dev.pawl.RetryPolicy;
+import dev.pawl.TypeRef;
+import dev.pawl.internal.codec.Throwables;
+import dev.pawl.internal.codec.Types;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A call with its options, read once so that they cannot change under the engine. Never changed once shared. */
+public final class CallSpec<T extends @Nullable Object> implements DurableCallable<T> {
+    private final String id;
+    private final TypeRef<T> type;
+    private final Callable<T> body;
+    private final @Nullable Callable<? extends CompletionStage<T>> start;
+    private @Nullable Callable<T> reconciler;
+    private Predicate<? super Exception> outcomeUnknown = CallSpec::mayBeLostReply;
+    private @Nullable Duration timeout;
+    private @Nullable RetryPolicy retryPolicy;
+    private boolean atMostOnce;
+
+    private CallSpec(
+            String id, TypeRef<T> type, Callable<T> body, @Nullable Callable<? extends CompletionStage<T>> start) {
+        this.id = id;
+        this.type = Objects.requireNonNull(type, "resultType");
+        this.body = Objects.requireNonNull(body, "body");
+        this.start = start;
+    }
+
+    public static <T extends @Nullable Object> CallSpec<T> blocking(String id, TypeRef<T> type, Callable<T> body) {
+        return new CallSpec<>(id, type, body, null);
+    }
+
+    public static <T extends @Nullable Object> CallSpec<T> async(
+            String id, TypeRef<T> type, Callable<? extends CompletionStage<T>> start) {
+        Objects.requireNonNull(start, "start");
+        return new CallSpec<>(id, type, () -> join(start.call()), start);
+    }
+
+    public static <T extends @Nullable Object> CallSpec<T> from(DurableCallable<T> callable) {
+        if (callable instanceof CallSpec) {
+            return (CallSpec<T>) callable;
+        }
+        CallSpec<T> spec = callable instanceof Async
+                ? async(callable.getId(), callable.getResultType(), ((Async<T>) callable)::callAsync)
+                : blocking(callable.getId(), callable.getResultType(), callable::call);
+        Duration timeout = callable.timeout();
+        spec.timeout = timeout == null ? null : Durations.requirePositive("A call's timeout", timeout);
+        spec.reconciler = callable.reconciler();
+        spec.outcomeUnknown = callable::isOutcomeUnknown;
+        spec.retryPolicy = callable.retryPolicy();
+        spec.atMostOnce = callable.atMostOnce();
+        return spec;
+    }
+
+    public static boolean mayBeLostReply(Exception failure) {
+        return Throwables.chain(failure).stream().anyMatch(CallSpec::isTransportFailure);
+    }
+
+    public static <T extends @Nullable Object> T join(CompletionStage<T> stage) throws Exception {
+        try {
+            return stage.toCompletableFuture().get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error) {
+                throw (Error) e.getCause();
+            }
+            throw e.getCause() instanceof Exception ? (Exception) e.getCause() : e;
+        }
+    }
+
+    /** Returns what starts the call if it is asynchronous. */
+    public @Nullable Callable<? extends CompletionStage<T>> start() {
+        return start;
+    }
+
+    @Override
+    public String getId() {
+        return id;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The erasure of T.
+    public Class<T> getResultClass() {
+        return (Class<T>) Types.rawClass(type.type());
+    }
+
+    @Override
+    public TypeRef<T> getResultType() {
+        return type;
+    }
+
+    @Override
+    public T call() throws Exception {
+        return body.call();
+    }
+
+    @Override
+    public @Nullable Callable<T> reconciler() {
+        return reconciler;
+    }
+
+    @Override
+    public boolean isOutcomeUnknown(Exception failure) {
+        return outcomeUnknown.test(failure);
+    }
+
+    @Override
+    public @Nullable Duration timeout() {
+        return timeout;
+    }
+
+    @Override
+    public @Nullable RetryPolicy retryPolicy() {
+        return retryPolicy;
+    }
+
+    @Override
+    public boolean atMostOnce() {
+        return atMostOnce;
+    }
+
+    @Override
+    public CallSpec<T> withReconciler(Callable<T> reconciler) {
+        CallSpec<T> copy = copy();
+        copy.reconciler = Objects.requireNonNull(reconciler, "reconciler");
+        return copy;
+    }
+
+    @Override
+    public CallSpec<T> withOutcomeUnknownIf(Predicate<? super Exception> test) {
+        CallSpec<T> copy = copy();
+        copy.outcomeUnknown = Objects.requireNonNull(test, "test");
+        return copy;
+    }
+
+    @Override
+    public CallSpec<T> withTimeout(Duration timeout) {
+        CallSpec<T> copy = copy();
+        copy.timeout = Durations.requirePositive("A call's timeout", timeout);
+        return copy;
+    }
+
+    @Override
+    public CallSpec<T> withRetryPolicy(RetryPolicy policy) {
+        CallSpec<T> copy = copy();
+        copy.retryPolicy = Objects.requireNonNull(policy, "policy");
+        return copy;
+    }
+
+    @Override
+    public CallSpec<T> withAtMostOnce() {
+        CallSpec<T> copy = copy();
+        copy.atMostOnce = true;
+        return copy;
+    }
+
+    private CallSpec<T> copy() {
+        CallSpec<T> copy = new CallSpec<>(id, type, body, start);
+        copy.reconciler = reconciler;
+        copy.outcomeUnknown = outcomeUnknown;
+        copy.timeout = timeout;
+        copy.retryPolicy = retryPolicy;
+        copy.atMostOnce = atMostOnce;
+        return copy;
+    }
+
+    // Libraries share no base class for timeouts, but they agree on the name.
+    private static boolean isTransportFailure(Throwable failure) {
+        for (Class<?> type = failure.getClass(); type != null; type = type.getSuperclass()) {
+            if (type.getName().endsWith("TimeoutException")) {
+                return true;
+            }
+        }
+        return failure instanceof IOException
+                || failure instanceof UncheckedIOException
+                || failure instanceof InterruptedException
+                || failure instanceof SQLRecoverableException
+                || failure instanceof SQLTransientConnectionException
+                || failure instanceof SQLNonTransientConnectionException;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.pawl.internal.embedded;
+
+import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.action.Ticket;
+import dev.pawl.internal.call.Durations;
+import dev.pawl.internal.engine.Settings;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.Reply;
+import dev.pawl.internal.wire.WireWriter;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The callers of a runtime: how many may wait at once, and the threads on which their futures complete. */
+final class Callers {
+    private final int limit;
+    private final @Nullable Duration admissionTimeout;
+    private final Semaphore places;
+    /** Not the driver, which a callback could block. This pool adds a thread when one waits for another future. */
+    private final ForkJoinPool completers;
+
+    Callers(Settings settings, ClassLoader loader) {
+        limit = settings.maxPendingSubmissions;
+        admissionTimeout = settings.admissionTimeout;
+        places = new Semaphore(limit);
+        int parallelism = Math.max(2, Runtime.getRuntime().availableProcessors());
+        completers = new ForkJoinPool(parallelism, pool -> new Completer(pool, loader), null, true);
+    }
+
+    /** Takes a place, to be given back by {@link #release}. */
+    void admit() {
+        if (places.tryAcquire()) {
+            return;
+        }
+        Admission admission = new Admission();
+        try {
+            ForkJoinPool.managedBlock(admission);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RejectedExecutionException("Interrupted while waiting for room to submit", e);
+        }
+        if (!admission.granted) {
+            throw new RejectedExecutionException(limit + " submissions are unfinished, which is the limit."
+                    + " Submit later, or raise maxPendingSubmissions or admissionTimeout");
+        }
+    }
+
+    /** Gives a place back before {@code completion} runs callbacks, which may themselves submit. */
+    void release(Runnable completion) {
+        execute(() -> {
+            places.release();
+            completion.run();
+        });
+    }
+
+    /** Sends a command whose answer is a reply. */
+    CompletableFuture<Reply> request(Driver driver, Command command, Consumer<WireWriter> arguments) {
+        CompletableFuture<Reply> answer = new CompletableFuture<>();
+        Ticket ticket = new Ticket() {
+            @Override
+            public void replied(Reply reply) {
+                execute(() -> answer.complete(reply));
+            }
+
+            @Override
+            public void failed(Throwable cause) {
+                execute(() -> answer.completeExceptionally(cause));
+            }
+        };
+        try {
+            driver.request(command, ticket, arguments);
+        } catch (RuntimeException e) {
+            answer.completeExceptionally(e);
+        }
+        return answer;
+    }
+
+    /** Lets the completions that are queued run, and waits briefly for them. */
+    void close() {
+        completers.shutdown();
+        try {
+            boolean unused =
+                    Thread.currentThread() instanceof Completer || completers.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void execute(Runnable completion) {
+        try {
+            completers.execute(completion);
+        } catch (RejectedExecutionException closed) {
+            completion.run();
+        }
+    }
+
+    private final class Admission implements ForkJoinPool.ManagedBlocker {
+        boolean granted;
+
+        @Override
+        public boolean block() throws InterruptedException {
+            long nanos = admissionTimeout == null ? Long.MAX_VALUE : Durations.saturatedNanos(admissionTimeout);
+            granted = places.tryAcquire(nanos, TimeUnit.NANOSECONDS);
+            return true;
+        }
+
+        @Override
+        public boolean isReleasable() {
+            return granted;
+        }
+    }
+
+    private static final class Completer extends ForkJoinWorkerThread {
+        Completer(ForkJoinPool pool, ClassLoader loader) {
+            super(pool);
+            setName("pawl-completer");
+            setContextClassLoader(loader);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.pawl.internal.embedded;
+
+import dev.pawl.JournalException;
+import dev.pawl.PawlException;
+import dev.pawl.RuntimeClosedException;
+import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.action.Ticket;
+import dev.pawl.internal.call.Durations;
+import dev.pawl.internal.suspend.Fibers;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.Reply;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread that drives an embedded engine, and the order in which things end. */
+final class DriverLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(DriverLoop.class);
+    /** How long closing waits for an action's code to reach an await. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Driver driver;
+    private final Thread thread = Fibers.daemon("pawl-driver", this::run);
+    /** Why no more work is taken. A failure replaces an orderly close, and nothing replaces a failure. */
+    private final AtomicReference<@Nullable PawlException> stopCause = new AtomicReference<>();
+
+    private boolean finished;
+
+    DriverLoop(Driver driver) {
+        this.driver = driver;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void requireRunning() {
+        PawlException cause = stopCause.get();
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    /** Returns once the journal is released. */
+    void close(Duration grace) {
+        stopCause.compareAndSet(null, closed());
+        driver.beginClosing();
+        boolean interrupted = false;
+        try {
+            boolean unused = driver.awaitDrained(Durations.saturatedNanos(grace));
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        try {
+            // Two rounds: the first brings in the last outcomes, and the second the ends of the actions that they led
+            // to.
+            driver.request(
+                    Command.SYNC, then(() -> driver.enqueue(Command.SYNC, then(() -> finished = true))), out -> {});
+            TimeUnit.NANOSECONDS.timedJoin(thread, PATIENCE.toNanos());
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (RuntimeClosedException | JournalException e) {
+            LOG.trace("The engine had already stopped", e);
+        }
+        release();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run() {
+        try {
+            while (!finished) {
+                driver.dispatch(driver.engine().exchange(driver.takeCommands()));
+            }
+        } catch (RuntimeClosedException e) {
+            stopCause.compareAndSet(null, e);
+        } catch (Throwable e) {
+            fail(e instanceof PawlException ? (PawlException) e : new PawlException("The driver failed: " + e, e));
+        }
+        try {
+            driver.beginClosing();
+            driver.unwindAll();
+        } finally {
+            release();
+        }
+    }
+
+    private void release() {
+        PawlException cause = stopCause.get();
+        try {
+            driver.close(cause == null ? closed() : cause);
+        } catch (JournalException e) {
+            fail(e);
+        }
+    }
+
+    private void fail(PawlException failure) {
+        LOG.error("The runtime has stopped: {}", failure.getMessage(), failure.getCause());
+        stopCause.updateAndGet(cause -> cause == null || cause instanceof RuntimeClosedException ? failure : cause);
+    }
+
+    private static RuntimeClosedException closed() {
+        return new RuntimeClosedException("The runtime is closed. The next open resumes the actions that it accepted");
+    }
+
+    private static Ticket then(Runnable next) {
+        return new Ticket() {
+            @Override
+            public void replied(Reply reply) {
+                next.run();
+            }
+
+            @Override
+            public void failed(Throwable cause) {
+                // The loop has ended by itself.
+            }
+        };
+    }
+}

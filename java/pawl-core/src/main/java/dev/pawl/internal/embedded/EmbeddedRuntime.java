@@ -1,0 +1,202 @@
+package dev.pawl.internal.embedded;
+
+import dev.pawl.Action;
+import dev.pawl.ActionStatus;
+import dev.pawl.DurableRuntime;
+import dev.pawl.MisuseException;
+import dev.pawl.RunnerContext;
+import dev.pawl.RuntimeStats;
+import dev.pawl.Submission;
+import dev.pawl.Suspension;
+import dev.pawl.UnknownCall;
+import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.call.Durations;
+import dev.pawl.internal.codec.Ids;
+import dev.pawl.internal.engine.Engine;
+import dev.pawl.internal.engine.Settings;
+import dev.pawl.internal.wire.Name;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.JoinMode;
+import dev.pawl.internal.wire.Protocol.Reply;
+import dev.pawl.internal.wire.WireWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The runtime behind {@link DurableRuntime#open}. */
+public final class EmbeddedRuntime implements DurableRuntime {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedRuntime.class);
+
+    private final Settings settings;
+    private final Actions actions;
+    private final Driver driver;
+    private final Callers callers;
+    private final DriverLoop loop;
+
+    private EmbeddedRuntime(Path directory, Settings settings, Actions actions) {
+        ClassLoader opener = Thread.currentThread().getContextClassLoader();
+        ClassLoader loader = opener == null ? EmbeddedRuntime.class.getClassLoader() : opener;
+        this.settings = settings;
+        this.actions = actions;
+        driver = new Driver(
+                directory, settings, loader, actions.names(), (name, input) -> context -> run(name, input, context));
+        callers = new Callers(settings, loader);
+        loop = new DriverLoop(driver);
+    }
+
+    public static EmbeddedRuntime open(Path directory, Settings settings, List<Action<?, ?>> actions) {
+        EmbeddedRuntime runtime = new EmbeddedRuntime(directory, settings, new Actions(actions, settings.maxIdBytes));
+        try {
+            runtime.actions.open();
+            long unclaimed = runtime.engine().stats().unclaimed();
+            if (unclaimed > 0) {
+                LOG.warn(
+                        "{} unfinished requests in {} wait for actions that were not given to open()",
+                        unclaimed,
+                        directory);
+            }
+        } catch (RuntimeException | Error e) {
+            runtime.driver.close(e);
+            runtime.actions.close();
+            throw e;
+        }
+        runtime.loop.start();
+        return runtime;
+    }
+
+    /** For the crash harness. */
+    public Engine engine() {
+        return driver.engine();
+    }
+
+    @Override
+    public <I extends @Nullable Object, O extends @Nullable Object> Submission<O> submit(
+            Action<I, O> action, String requestId, I input) {
+        Name name = actions.name(action, requestId);
+        byte[] bytes = driver.values()
+                .encodeArgument("The input", input, action.inputType().type());
+        return awaitResult(
+                action, name, Command.SUBMIT, out -> name.writeTo(out).u32(0).bytes(bytes));
+    }
+
+    @Override
+    public <O extends @Nullable Object> CompletableFuture<O> result(Action<?, O> action, String requestId) {
+        return join(action, requestId, JoinMode.WATCH);
+    }
+
+    @Override
+    public <O extends @Nullable Object> CompletableFuture<O> resume(Action<?, O> action, String requestId) {
+        return join(action, requestId, JoinMode.RESUME_FAILED);
+    }
+
+    @Override
+    public Optional<ActionStatus> status(Action<?, ?> action, String requestId) {
+        loop.requireRunning();
+        return engine().status(actions.name(action, requestId));
+    }
+
+    @Override
+    public boolean signal(Action<?, ?> action, String requestId, String id, @Nullable Object value) {
+        Name name = actions.name(action, requestId);
+        Ids.require("A signal's id", id, settings.maxIdBytes);
+        byte[] bytes =
+                driver.values().encodeArgument("The signal", value, value == null ? Void.class : value.getClass());
+        return change(name, Command.SIGNAL, out -> name.writeTo(out).text(id).bytes(bytes));
+    }
+
+    @Override
+    public boolean cancel(Action<?, ?> action, String requestId) {
+        Name name = actions.name(action, requestId);
+        return change(name, Command.CANCEL_ACTION, name::writeTo);
+    }
+
+    @Override
+    public List<UnknownCall> unknownCalls() {
+        loop.requireRunning();
+        return engine().unknownCalls();
+    }
+
+    @Override
+    public RuntimeStats stats() {
+        loop.requireRunning();
+        return engine().stats();
+    }
+
+    @Override
+    public Suspension suspension() {
+        return driver.suspension();
+    }
+
+    @Override
+    public void close(Duration grace) {
+        Durations.requireNotNegative("grace", grace);
+        requireOutsideAction();
+        loop.close(grace);
+        actions.close();
+        callers.close();
+    }
+
+    @Override
+    public void close() {
+        close(Duration.ZERO);
+    }
+
+    private byte[] run(Name name, byte[] input, RunnerContext context) throws Exception {
+        return actions.run(name, input, context, driver.values());
+    }
+
+    private <O extends @Nullable Object> Submission<O> join(Action<?, O> action, String requestId, JoinMode mode) {
+        Name name = actions.name(action, requestId);
+        return awaitResult(action, name, Command.JOIN, out -> name.writeTo(out).variant(mode));
+    }
+
+    private <O extends @Nullable Object> Submission<O> awaitResult(
+            Action<?, O> action, Name name, Command command, Consumer<WireWriter> arguments) {
+        requireOutsideAction();
+        loop.requireRunning();
+        callers.admit();
+        ResultFuture<O> result = new ResultFuture<>(driver, callers, action, name);
+        try {
+            loop.requireRunning();
+            driver.request(command, result.ticket, arguments);
+        } catch (RuntimeException | Error e) {
+            result.ticket.failed(e);
+            throw e;
+        }
+        return result;
+    }
+
+    private boolean change(Name name, Command command, Consumer<WireWriter> arguments) {
+        requireOutsideAction();
+        loop.requireRunning();
+        Reply reply;
+        try {
+            reply = callers.request(driver, command, arguments).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException ? (RuntimeException) e.getCause() : e;
+        }
+        if (reply == Reply.NO_SUCH_ACTION) {
+            throw ResultFuture.noSuchRequest(name);
+        }
+        if (reply == Reply.ACTION_ENDED) {
+            throw new IllegalStateException("The signal was not delivered, because " + name + " has finished");
+        }
+        return reply == Reply.DONE;
+    }
+
+    private void requireOutsideAction() {
+        if (driver.isInAction()) {
+            throw new MisuseException(
+                    "An action's code used its runtime, which is an effect and could block the driver."
+                            + " Do that inside a durable call",
+                    null);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.pawl.internal.embedded;
+
+import dev.pawl.Action;
+import dev.pawl.MisuseException;
+import dev.pawl.Submission;
+import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.action.Recorded;
+import dev.pawl.internal.action.Ticket;
+import dev.pawl.internal.wire.Name;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.Reply;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A caller's wait for one action's result. It holds a place in the admission limit until it completes. */
+final class ResultFuture<O extends @Nullable Object> extends Submission<O> {
+    final Ticket ticket = new Answer();
+
+    private final Driver driver;
+    private final Callers callers;
+    private final Action<?, O> action;
+    private final Name name;
+    private volatile boolean hasEnded;
+    private volatile @Nullable RuntimeException refusal;
+
+    ResultFuture(Driver driver, Callers callers, Action<?, O> action, Name name) {
+        this.driver = driver;
+        this.callers = callers;
+        this.action = action;
+        this.name = name;
+    }
+
+    static NoSuchElementException noSuchRequest(Name name) {
+        return new NoSuchElementException("There is no " + name + ": it was never submitted, or has expired");
+    }
+
+    @Override
+    public CompletableFuture<Void> accepted() {
+        if (hasEnded) {
+            return CompletableFuture.completedFuture(null);
+        }
+        // The engine answers in order, so a refusal is known by the time of this reply.
+        return callers.request(driver, Command.SYNC, out -> {}).thenAccept(reply -> {
+            RuntimeException refused = refusal;
+            if (refused != null) {
+                throw refused;
+            }
+        });
+    }
+
+    private void completeWith(Recorded outcome) {
+        try {
+            if (outcome.isValue()) {
+                complete(driver.values().decode(outcome.value(), action.resultType()));
+            } else {
+                completeExceptionally(outcome.failure(name, null, driver.loader()));
+            }
+        } catch (Exception e) {
+            completeExceptionally(new MisuseException(
+                    "The recorded result of " + name + " does not decode as " + action.resultType(), e));
+        } catch (Error e) {
+            completeExceptionally(e);
+        }
+    }
+
+    private final class Answer implements Ticket {
+        @Override
+        public void ended(Recorded outcome) {
+            hasEnded = true;
+            callers.release(() -> completeWith(outcome));
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            callers.release(() -> completeExceptionally(cause));
+        }
+
+        @Override
+        public void replied(Reply reply) {
+            failed(
+                    reply == Reply.NO_SUCH_ACTION
+                            ? noSuchRequest(name)
+                            : new IllegalStateException("A misuse or an Error stopped " + name + ". Resume it first"));
+        }
+
+        @Override
+        public void inputDiffers(byte[] recorded, byte[] submitted) {
+            Exception undecodable = null;
+            try {
+                if (driver.values().same(recorded, submitted, action.inputType().type())) {
+                    name.writeTo(driver.enqueue(Command.SUBMIT, this)).u32(0).bytes(recorded);
+                    return;
+                }
+            } catch (Exception e) {
+                undecodable = e;
+            }
+            RuntimeException refused = new IllegalArgumentException(
+                    "There is already an " + name + ", with a different input. Use a new request id", undecodable);
+            refusal = refused;
+            failed(refused);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.pawl.internal.engine;
+
+import dev.pawl.Codec;
+import dev.pawl.RetryPolicy;
+import dev.pawl.Suspension;
+import dev.pawl.internal.action.Simulation;
+import dev.pawl.internal.wire.WireWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** The options of an engine and its driver, with their defaults. {@code DurableRuntime.Builder} documents them. */
+public final class Settings implements Cloneable {
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+    /** Null for Jackson. */
+    public @Nullable Codec codec;
+
+    public int maxWorkers = 256;
+    public Duration workerKeepAlive = Duration.ofSeconds(30);
+    /** Null to go by the kind of suspension. */
+    public @Nullable Integer maxLoadedActions;
+
+    public int maxPendingSubmissions = (int) Math.min(HEAP_BYTES / 4096, 10_000_000);
+    /** Null to wait as long as it takes. */
+    public @Nullable Duration admissionTimeout;
+
+    public Duration retention = Duration.ofDays(7);
+    public int maxValueBytes = 64 << 20;
+    public int maxIdBytes = 4 << 10;
+    public int maxCallsPerAction = 1_000_000;
+    public int maxAttemptsAfterCrashes = 10;
+    public RetryPolicy reconcilerPolicy = RetryPolicy.attempts(20);
+    public long journalMemoryBytes = 64L << 20;
+    public Suspension suspension = Suspension.CONTINUATION;
+    public Duration watchdogThreshold = Duration.ofSeconds(5);
+    public @Nullable SharedLog sharedLog;
+    public @Nullable Simulation simulation;
+
+    public static int inRange(String what, int value, int least, int most) {
+        return (int) inRange(what, (long) value, least, most);
+    }
+
+    public static long inRange(String what, long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(what + " must be from " + least + " to " + most + ", but is " + value);
+        }
+        return value;
+    }
+
+    public Settings copy() {
+        try {
+            return (Settings) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Returns the engine's {@code Config}. */
+    public byte[] engineConfig(Path directory, Collection<String> resumed, Suspension inUse) {
+        WireWriter out =
+                new WireWriter().text(directory.toAbsolutePath().toString()).u64(resumed.size());
+        resumed.forEach(out::text);
+        out.u32(maxWorkers).millis(workerKeepAlive);
+        out.u32(maxLoadedActions != null ? maxLoadedActions : defaultLoadedActions(inUse));
+        // A loaded input is in the heap as bytes and again, larger, as objects.
+        out.u64(HEAP_BYTES / 16);
+        out.millis(retention)
+                .u32(maxAttemptsAfterCrashes)
+                .policy(reconcilerPolicy)
+                .u64(journalMemoryBytes);
+        out.optionalMillis(sharedLog == null ? null : sharedLog.linger());
+        return out.optionalMillis(simulation == null ? null : Duration.ofMillis(simulation.clockOffsetMillis()))
+                .take();
+    }
+
+    private static int defaultLoadedActions(Suspension inUse) {
+        return (int) Math.min(inUse == Suspension.CONTINUATION ? 10_000 : 1_000, HEAP_BYTES / (32 << 10));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.pawl.internal.jni;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the engine's threads call. An exception from here stops the engine. */
+public interface Host {
+    /** Runs a call or a reconciler. Returns how it ended, or null if it goes on without this worker. */
+    byte @Nullable [] run(long job, long node, boolean reconcile, int attempt, long keyHigh, long keyLow);
+
+    /** Stops a job, which may have ended or not yet begun. */
+    void interrupt(long job, long node);
+
+    /** Makes a segment durable in the shared log. Returns false if that failed. */
+    boolean appendSegment(long from, long to, byte[] segment);
+
+    /** In a simulation, surrounds each write. */
+    void probe(byte[] notes, boolean written);
+}

@@ -1,0 +1,29 @@
+package dev.pawl.internal.jni;
+
+import java.lang.invoke.MethodHandles;
+
+/** The engine's entry points. Messages cross as bytes; engines, as numbers that are harmless once stale. */
+public final class Native {
+    private Native() {}
+
+    /** Opens a journal, after {@link NativeLibrary#load}. Returns the engine's handle. */
+    public static native long open(byte[] config, Host host);
+
+    /** Applies commands and returns events, waiting for the first one; without limit if the wait is negative. */
+    public static native byte[] exchange(long engine, byte[] commands, long waitMillis);
+
+    /** Queues commands, from any thread. */
+    public static native void post(long engine, byte[] commands);
+
+    /** Answers a query, on any thread. */
+    public static native byte[] ask(long engine, byte[] query);
+
+    /** Stops the engine as a crash would. It must still be closed. */
+    public static native void abandon(long engine);
+
+    /** Closes the engine, if it is open. */
+    public static native void close(long engine);
+
+    /** Returns a lookup that sees the JDK's internals. */
+    public static native MethodHandles.Lookup trustedLookup();
+}

@@ -1,0 +1,50 @@
+package dev.pawl.internal.suspend;
+
+import dev.pawl.Suspension;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one driver's fibers, of the best kind that the JDK and the settings allow. */
+public final class Fibers implements AutoCloseable {
+    private static final int IDLE_THREAD_SECONDS = 10;
+
+    /** Null with continuations. */
+    private final @Nullable ExecutorService threads;
+
+    public Fibers(Suspension preferred) {
+        threads = preferred == Suspension.CONTINUATION && ContinuationFiber.isAvailable()
+                ? null
+                : new ThreadPoolExecutor(
+                        0,
+                        Integer.MAX_VALUE,
+                        IDLE_THREAD_SECONDS,
+                        TimeUnit.SECONDS,
+                        new SynchronousQueue<>(),
+                        work -> daemon("pawl-action", work));
+    }
+
+    public static Thread daemon(String name, Runnable work) {
+        Thread thread = new Thread(null, work, name, 0, false);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    public Suspension suspension() {
+        return threads == null ? Suspension.CONTINUATION : Suspension.PARKING;
+    }
+
+    /** Returns a fiber that has not begun. {@code code} must not throw. */
+    public Fiber create(Runnable code) {
+        return threads == null ? new ContinuationFiber(code) : new ParkedFiber(code, threads);
+    }
+
+    @Override
+    public void close() {
+        if (threads != null) {
+            threads.shutdown();
+        }
+    }
+}

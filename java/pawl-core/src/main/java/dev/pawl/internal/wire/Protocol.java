@@ -1,0 +1,109 @@
+package dev.pawl.internal.wire;
+
+/** The variants of the engine's messages, in the order of {@code protocol.rs}, {@code spec.rs} and {@code record.rs}. */
+public final class Protocol {
+    private Protocol() {}
+
+    public enum Command {
+        SUBMIT,
+        JOIN,
+        SIGNAL,
+        CANCEL_ACTION,
+        SYNC,
+        AWAIT,
+        CANCEL,
+        FINISH,
+        STOP,
+        COMPLETE,
+        DRAIN,
+        FORGET
+    }
+
+    public enum JoinMode {
+        WATCH,
+        RESUME_STOPPED,
+        RESUME_FAILED
+    }
+
+    public enum Event {
+        START,
+        SETTLED,
+        AWAIT_CANCELLED,
+        MISMATCH,
+        STOPPED,
+        UNLOAD,
+        ENDED,
+        INPUT_DIFFERS,
+        REPLIED,
+        ORPHANED,
+        DRAINED,
+        WAITING
+    }
+
+    public enum Reply {
+        DONE,
+        TOO_LATE,
+        NO_SUCH_ACTION,
+        ACTION_ENDED,
+        ACTION_STOPPED
+    }
+
+    public enum Query {
+        STATUS,
+        UNKNOWN_CALLS,
+        STATS,
+        DESCRIBE,
+        SKIP_TIME,
+        EXPORT_CHANGES,
+        IMPORT,
+        LIST_ACTIONS
+    }
+
+    public enum Kind {
+        CALL,
+        SLEEP,
+        SIGNAL,
+        GATHER,
+        RACE,
+        TIME,
+        RANDOM
+    }
+
+    public enum Settlement {
+        OUTCOME,
+        GATHERED,
+        WON
+    }
+
+    public enum JobEnd {
+        VALUE,
+        THREW,
+        NEVER_HAPPENED,
+        CANNOT_TELL,
+        ABANDONED
+    }
+
+    public enum Retry {
+        NEVER,
+        AFTER_BACKOFF,
+        AFTER
+    }
+
+    public enum Outcome {
+        VALUE,
+        FAILURE
+    }
+
+    public enum Cause {
+        THROWN,
+        TIMEOUT,
+        CANCEL,
+        CRASH
+    }
+
+    public enum Reach {
+        NOT_STARTED,
+        KNOWN,
+        UNKNOWN
+    }
+}

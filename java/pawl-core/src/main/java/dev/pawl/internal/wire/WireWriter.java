@@ -1,0 +1,102 @@
+package dev.pawl.internal.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.RetryPolicy;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the engine's message encoding: little-endian, with 32-bit variants and 64-bit lengths. */
+public final class WireWriter {
+    private static final int INITIAL_BYTES = 256;
+    private static final int RETAINED_BYTES = 1 << 16;
+    /** About 35,000 years: long enough to mean never, and far from overflowing when added to a time. */
+    private static final Duration LONGEST = Duration.ofMillis(1L << 50);
+
+    private ByteBuffer buffer = allocate(INITIAL_BYTES);
+
+    @SuppressWarnings("EnumOrdinal") // Protocol's enums exist to mirror the engine's order.
+    public WireWriter variant(Enum<?> variant) {
+        return u32(variant.ordinal());
+    }
+
+    public WireWriter flag(boolean value) {
+        room(1).put((byte) (value ? 1 : 0));
+        return this;
+    }
+
+    public WireWriter u32(int value) {
+        room(Integer.BYTES).putInt(value);
+        return this;
+    }
+
+    public WireWriter u64(long value) {
+        room(Long.BYTES).putLong(value);
+        return this;
+    }
+
+    public WireWriter f64(double value) {
+        return u64(Double.doubleToLongBits(value));
+    }
+
+    public WireWriter bytes(byte[] value) {
+        return u64(value.length).raw(value);
+    }
+
+    /** Writes what is already encoded. */
+    public WireWriter raw(byte[] encoded) {
+        room(encoded.length).put(encoded);
+        return this;
+    }
+
+    public WireWriter text(String value) {
+        return bytes(value.getBytes(UTF_8));
+    }
+
+    public WireWriter optionalText(@Nullable String value) {
+        return value == null ? flag(false) : flag(true).text(value);
+    }
+
+    /** Writes milliseconds, rounded up so that no wait is shorter than was asked. */
+    public WireWriter millis(Duration value) {
+        return u64(
+                value.compareTo(LONGEST) > 0
+                        ? LONGEST.toMillis()
+                        : value.plusNanos(999_999).toMillis());
+    }
+
+    public WireWriter optionalMillis(@Nullable Duration value) {
+        return value == null ? flag(false) : flag(true).millis(value);
+    }
+
+    public WireWriter policy(RetryPolicy policy) {
+        u32(policy.maxAttempts()).millis(policy.initialDelay()).millis(policy.maxDelay());
+        return f64(policy.multiplier()).f64(policy.jitter());
+    }
+
+    public int size() {
+        return buffer.position();
+    }
+
+    /** Returns what was written, and starts again. */
+    public byte[] take() {
+        byte[] written = Arrays.copyOfRange(buffer.array(), buffer.arrayOffset(), buffer.position());
+        buffer = buffer.capacity() > RETAINED_BYTES ? allocate(INITIAL_BYTES) : buffer.clear();
+        return written;
+    }
+
+    private ByteBuffer room(int bytes) {
+        if (buffer.remaining() < bytes) {
+            int needed = Math.addExact(buffer.position(), bytes + INITIAL_BYTES);
+            buffer = allocate(Math.max(needed, 2 * buffer.capacity())).put(buffer.flip());
+        }
+        return buffer;
+    }
+
+    private static ByteBuffer allocate(int bytes) {
+        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+}
