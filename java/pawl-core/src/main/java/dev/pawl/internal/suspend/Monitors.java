@@ -60,7 +60,13 @@ final class Monitors {
 
         boolean holdsMonitor(StackWalker.StackFrame frame) {
             try {
-                return ((Object[]) getMonitors.invokeExact(frame)).length > 0;
+                // An interpreted frame keeps an empty slot for each monitor that it has released.
+                for (Object monitor : (Object[]) getMonitors.invokeExact(frame)) {
+                    if (monitor != null) {
+                        return true;
+                    }
+                }
+                return false;
             } catch (Throwable e) {
                 throw JdkInternals.rethrow(e);
             }
