@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * thread is a {@linkplain MisuseException misuse}.
  *
  * <p>Methods that return a handle run nothing; the work starts at {@link #await}. Each id may be used once per action.
- * Only Pawl implements this interface.
+ * Gathers and races nest up to 500 deep. Only Pawl implements this interface.
  */
 public interface RunnerContext {
     /** Returns the id under which this action was submitted. */

@@ -21,7 +21,7 @@ final class Gather<T extends @Nullable Object> extends Handle<List<Outcome<T>>> 
     private @Nullable String label;
 
     Gather(Execution execution, String id, List<Handle<? extends T>> children, int limit, @Nullable Duration timeout) {
-        super(execution, id);
+        super(execution, id, children);
         this.children = children;
         this.limit = limit;
         this.timeout = timeout;

@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What every kind of handle does. Only {@link #cancel} is called from other threads than the action's. */
 abstract class Handle<T extends @Nullable Object> implements DurableFuture<T> {
+    /** Handles are walked by recursion, also on the driver, where an overflow would stop every action. */
+    private static final int MAX_NESTING = 500;
+
     final Execution execution;
     final long node;
     /** Empty for a gather that records nothing. */
     final String id;
+
+    /** How many levels of gathers and races there are from here down. */
+    private final int nesting;
 
     // `cancel` and `define` each write one of these two and then read the other, so one of them tells the engine.
     private volatile boolean cancelled;
@@ -25,6 +31,19 @@ abstract class Handle<T extends @Nullable Object> implements DurableFuture<T> {
     private @Nullable Outcome<T> outcome;
 
     Handle(Execution execution, String id) {
+        this(execution, id, List.of());
+    }
+
+    Handle(Execution execution, String id, List<? extends Handle<?>> children) {
+        int levels = 0;
+        for (Handle<?> child : children) {
+            levels = Math.max(levels, child.nesting + 1);
+        }
+        if (levels > MAX_NESTING) {
+            throw new IllegalArgumentException("Gathers and races are nested more than " + MAX_NESTING
+                    + " deep. Give all the handles to one gather or race");
+        }
+        this.nesting = levels;
         this.execution = execution;
         this.node = execution.driver.nextNumber();
         this.id = id;

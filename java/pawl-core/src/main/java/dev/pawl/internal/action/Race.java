@@ -19,7 +19,7 @@ final class Race<T extends @Nullable Object> extends Handle<T> implements Durabl
     private @Nullable Recorded aborted;
 
     Race(Execution execution, String id, List<Handle<? extends T>> entrants) {
-        super(execution, id);
+        super(execution, id, entrants);
         this.entrants = entrants;
     }
 
