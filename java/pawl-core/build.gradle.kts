@@ -14,3 +14,6 @@ dependencies {
     testImplementation(libs.jqwik)
     testImplementation(libs.logback)
 }
+
+// The suite is over before the optimizing compiler pays for the cores that it takes.
+tasks.withType<Test>().configureEach { jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") }
