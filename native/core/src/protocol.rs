@@ -38,12 +38,16 @@ pub struct Config {
 pub struct SharedLogConfig {
     /// The least time between the starts of two appends.
     pub linger: Millis,
+    /// A wait for time alone is long, and is reported, if it lasts this long.
+    pub long_wait: Millis,
 }
 
 /// For crash tests: each transition is written and synced by itself, between two calls of the host's probe.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Simulation {
     pub clock_offset: Millis,
+    /// Stops the clock at this time, so that a slow machine cannot change which timers fire.
+    pub clock_stopped_at: Option<Millis>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -105,6 +109,8 @@ pub enum Command {
     Forget {
         name: Name,
     },
+    /// No signal will come any more, so every wait for one fails, now and later.
+    EndSignals,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,6 +118,10 @@ pub enum JoinMode {
     Watch,
     ResumeStopped,
     ResumeFailed,
+    /// Runs even a finished action again, for a driver that keeps its effects only in memory.
+    Replay,
+    /// As `Replay`, and the call that failed the action gets new attempts.
+    ReplayAndRetry,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -163,10 +173,19 @@ pub enum Event {
         unknown: bool,
     },
     Drained,
-    /// With a shared log: the action has begun a long wait.
+    /// With a shared log: the action has begun or ended a long wait.
     Waiting {
         ticket: Ticket,
+        wait: LongWait,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LongWait {
+    None,
+    ForTime,
+    /// Long whatever its deadline: the signal may be behind input that waits for this action.
+    ForSignal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -196,8 +215,25 @@ pub enum Query {
     ExportChanges,
     /// Applies the mutations of a segment from position `from` on, for these shards. Gives nothing.
     Import { segment: Blob, from: u64, first_shard: u32, last_shard: u32 },
-    /// Gives `Vec<(Name, Blob)>`: each action in the journal with its input.
+    /// After the imports, gives `Vec<Name>`: the actions in the journal. The next export holds them all.
     ListActions,
+    /// Gives `Option<Rest>`: nothing while the request can go on by itself, or is not loaded.
+    Rest { name: Name },
+    /// In a simulation, moves a stopped clock and fires the timers that are then due. Gives nothing.
+    SetTime { now: Millis },
+    /// In a simulation, unloads every action and leaves this one stopped, even if it had ended, so that resuming it
+    /// replays it alone. Gives `bool`: whether it had ended.
+    Rewind { name: Name },
+}
+
+/// An action that nothing but a job's end, a timer or a caller can move.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rest {
+    /// The jobs whose end it waits for.
+    pub awaited_jobs: u64,
+    /// The engine's jobs that have not reported their end, interrupted ones included.
+    pub jobs: u64,
+    pub next_timer: Option<Millis>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

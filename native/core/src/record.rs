@@ -59,6 +59,8 @@ pub enum Cause {
     Timeout,
     Cancel,
     Crash,
+    /// The streams that could have brought the signal have ended.
+    NoSignal,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -239,7 +241,7 @@ impl Cause {
         match self {
             Self::Thrown(_) => Happening::ReplyLost,
             Self::Timeout => Happening::TimedOut,
-            Self::Cancel => Happening::Cancelled,
+            Self::Cancel | Self::NoSignal => Happening::Cancelled,
             Self::Crash => Happening::Crashed,
         }
     }

@@ -39,7 +39,7 @@ impl<T: Default> ErrorPolicy<T, BridgeError> for Throw {
         error: BridgeError,
     ) -> jni::errors::Result<T> {
         let class = match &error {
-            BridgeError::Engine(Error::Closed) => jni_str!("dev/pawl/RuntimeClosedException"),
+            BridgeError::Engine(Error::Closed | Error::Abandoned) => jni_str!("dev/pawl/RuntimeClosedException"),
             BridgeError::Engine(Error::Malformed(_)) | BridgeError::Jni(jni::errors::Error::NullPtr(_)) => {
                 jni_str!("java/lang/IllegalArgumentException")
             }

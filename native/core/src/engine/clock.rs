@@ -10,17 +10,26 @@ use uuid::Uuid;
 
 use crate::types::{Millis, Uid};
 
-/// The wall clock, which a simulation can move ahead.
+/// The wall clock, which a simulation can move ahead or stop.
 pub struct Clock {
     offset: AtomicU64,
+    /// Zero while the clock runs.
+    stopped_at: AtomicU64,
 }
 
 impl Clock {
     pub fn new(offset: Millis) -> Self {
-        Self { offset: AtomicU64::new(offset) }
+        Self { offset: AtomicU64::new(offset), stopped_at: AtomicU64::new(0) }
+    }
+
+    pub fn stop_at(&self, time: Millis) {
+        self.stopped_at.store(time.max(1), Ordering::Relaxed);
     }
 
     pub fn now(&self) -> Millis {
+        if let time @ 1.. = self.stopped_at.load(Ordering::Relaxed) {
+            return time;
+        }
         let wall = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis);
         wall.saturating_add(self.offset.load(Ordering::Relaxed))
     }

@@ -73,6 +73,9 @@ impl Engine {
         let journal = Arc::new(Journal::open(Path::new(&*config.directory), config.journal_memory_bytes, logging)?);
         let driver = Parker::new();
         let clock = Clock::new(config.simulation.map_or(0, |simulation| simulation.clock_offset));
+        if let Some(time) = config.simulation.and_then(|simulation| simulation.clock_stopped_at) {
+            clock.stop_at(time);
+        }
         let hub = Arc::new(Hub::new(host, clock, driver.unparker().clone()));
         let runtime = worker_runtime(&config, &hub)?;
         let pool = Pool::new(Arc::clone(&hub), runtime.handle().clone());
@@ -149,6 +152,9 @@ impl Engine {
                 self.answer(|scheduler| scheduler.import(&segment, from, first_shard..=last_shard))
             }
             Query::ListActions => self.answer(|scheduler| scheduler.list_actions()),
+            Query::Rest { name } => self.answer(|scheduler| Ok(scheduler.rest(&name))),
+            Query::SetTime { now } => self.answer(|scheduler| scheduler.set_time(now)),
+            Query::Rewind { name } => self.answer(|scheduler| scheduler.rewind(name)),
         }
     }
 

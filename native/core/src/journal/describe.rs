@@ -35,6 +35,7 @@ fn cause(cause: &Cause) -> &str {
         Cause::Thrown(thrown) => &thrown.summary,
         Cause::Timeout => "timed out",
         Cause::Cancel => "cancelled",
+        Cause::NoSignal => "no signal can come",
         Cause::Crash => "cut off by a crash",
     }
 }

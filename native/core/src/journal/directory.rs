@@ -28,15 +28,13 @@ impl Directory {
     /// Locks `path`, creating it if it is missing or empty. Anything else that is no journal is left as it is.
     pub fn lock(path: &Path) -> Result<Self> {
         let io = |error| io_error(path, &error);
-        if path.exists() && !path.is_dir() {
+        if path.as_os_str().is_empty() || path.exists() && !path.is_dir() {
             return Err(Error::NotAJournal(path.to_owned()));
         }
-        create_directories(path).map_err(io)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(io)?;
         let format_path = path.join(FORMAT_FILE);
-        // A volume's root holds `lost+found` from the start.
-        let occupied = fs::read_dir(path).map_err(io)?.flatten().any(|entry| entry.file_name() != "lost+found");
-        if occupied && !format_path.is_file() {
-            return Err(Error::NotAJournal(path.to_owned()));
+        if holds_other_than(path, &[]).map_err(io)? && !format_path.is_file() {
+            return Err(unrecognised(path));
         }
         let format_file = private_file().create(true).open(format_path).map_err(io)?;
         format_file.try_lock().map_err(|error| match error {
@@ -45,12 +43,19 @@ impl Directory {
         })?;
         let mut content = Vec::new();
         (&format_file).take(256).read_to_end(&mut content).map_err(io)?;
-        if content.is_empty() {
-            sync_directory(path).map_err(io)?;
-        } else {
+        let directory = Self { path: path.to_owned(), format_file, complete: !is_unfinished(&content) };
+        if directory.complete {
             check_format(path, &content)?;
+        } else if holds_other_than(path, &[FORMAT_FILE, SYNCED_FILE, DATABASE]).map_err(io)?
+            || !is_blank_database(&directory.database()).map_err(io)?
+        {
+            return Err(unrecognised(path));
         }
-        Ok(Self { path: path.to_owned(), format_file, complete: !content.is_empty() })
+        Ok(directory)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn database(&self) -> PathBuf {
@@ -59,32 +64,39 @@ impl Directory {
 
     /// Returns the sequence number that the database must reach, or `None` if it is yet to be created.
     pub fn last_synced(&self) -> Result<Option<u64>> {
-        let bytes = match fs::read(self.path.join(SYNCED_FILE)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.map_err(|error| io_error(&self.path, &error))?,
-        };
-        let sequence = bytes.first_chunk().map(|first| u64::from_le_bytes(*first));
-        match sequence.filter(|&sequence| bytes == sync_mark(sequence)) {
-            None if self.complete => {
-                Err(Error::Damaged { directory: self.path.clone(), detail: format!("{SYNCED_FILE} is not intact") })
-            }
-            sequence => Ok(sequence),
+        if !self.complete {
+            return Ok(None);
         }
+        let sequence = read_sync_mark(&self.path).map_err(|error| io_error(&self.path, &error))?;
+        sequence.map(Some).ok_or_else(|| not_intact(&self.path, SYNCED_FILE))
     }
 
+    /// Starts afresh, since a crash can have left a database half made.
     pub fn create_database_directory(&self) -> Result<()> {
-        create_directories(&self.database()).map_err(|error| io_error(&self.path, &error))
+        let create = || {
+            // The format file is made durable first: without it, the rest would not be recognised as Pawl's.
+            sync_directory(&self.path)?;
+            if self.database().exists() {
+                fs::remove_dir_all(self.database())?;
+            }
+            DirBuilder::new().mode(0o700).create(self.database())
+        };
+        create().map_err(|error| io_error(&self.path, &error))
     }
 
     /// Finishes creating the journal, once its database exists.
-    pub fn complete(&self, sequence: u64) -> Result<SyncMark> {
+    ///
+    /// That is repeated until something has been synced. An earlier try may have been cut off, or its sync may have
+    /// failed, and what it wrote can then be read although it is not on the disk.
+    pub fn complete(&self) -> Result<SyncMark> {
         let finish = || {
             let mark = SyncMark(private_file().create(true).open(self.path.join(SYNCED_FILE))?);
-            if !self.complete {
-                mark.advance(sequence)?;
+            if !self.complete || read_sync_mark(&self.path)? == Some(0) {
+                mark.advance(0)?;
                 mark.0.sync_all()?;
                 sync_directory(&self.path)?;
-                self.format_file.write_all_at(format!("{FORMAT_PREFIX}{FORMAT}\n").as_bytes(), 0)?;
+                sync_ancestors(&self.path)?;
+                self.format_file.write_all_at(format_line().as_bytes(), 0)?;
                 self.format_file.sync_all()?;
             }
             Ok(mark)
@@ -120,11 +132,65 @@ fn sync_mark(sequence: u64) -> Vec<u8> {
     [&number[..], &crc32fast::hash(&number).to_le_bytes()].concat()
 }
 
+fn read_sync_mark(directory: &Path) -> io::Result<Option<u64>> {
+    let bytes = match fs::read(directory.join(SYNCED_FILE)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        read => read?,
+    };
+    Ok(bytes.first_chunk().map(|first| u64::from_le_bytes(*first)).filter(|&sequence| bytes == sync_mark(sequence)))
+}
+
+fn format_line() -> String {
+    format!("{FORMAT_PREFIX}{FORMAT}\n")
+}
+
+/// A power loss can leave the format line short, or its space blank.
+fn is_unfinished(content: &[u8]) -> bool {
+    let line = format_line();
+    let written = content.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    content.len() <= line.len() && written < line.len() && line.as_bytes().starts_with(&content[..written])
+}
+
+/// A volume's root holds `lost+found` from the start.
+fn holds_other_than(directory: &Path, names: &[&str]) -> io::Result<bool> {
+    let mut found = fs::read_dir(directory)?.flatten().map(|entry| entry.file_name());
+    Ok(found.any(|found| found != "lost+found" && !names.iter().any(|&name| found == name)))
+}
+
+/// Tells whether there is nothing but what RocksDB makes before its first write.
+fn is_blank_database(database: &Path) -> io::Result<bool> {
+    const SET_UP: [&str; 6] = ["CURRENT", "IDENTITY", "LOCK", "LOG", "MANIFEST-", "OPTIONS-"];
+    if !database.exists() {
+        return Ok(true);
+    }
+    for entry in fs::read_dir(database)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let set_up = SET_UP.iter().any(|start| name.starts_with(start)) || name.ends_with(".dbtmp");
+        if !(set_up || name.ends_with(".log") && entry.metadata()?.len() == 0) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A journal that has lost its format line must not be taken for a directory that can be emptied.
+fn unrecognised(directory: &Path) -> Error {
+    match read_sync_mark(directory) {
+        Ok(Some(_)) => not_intact(directory, FORMAT_FILE),
+        _ => Error::NotAJournal(directory.to_owned()),
+    }
+}
+
+fn not_intact(directory: &Path, file: &str) -> Error {
+    Error::Damaged { directory: directory.to_owned(), detail: format!("{file} is not intact") }
+}
+
 fn check_format(directory: &Path, content: &[u8]) -> Result<()> {
     let line = str::from_utf8(content).ok().and_then(|text| text.lines().next());
     match line.and_then(|line| line.strip_prefix(FORMAT_PREFIX)?.parse().ok()) {
         Some(1..=FORMAT) => Ok(()),
-        Some(0) | None => Err(Error::NotAJournal(directory.to_owned())),
+        Some(0) | None => Err(unrecognised(directory)),
         Some(found) => Err(Error::NewerFormat { directory: directory.to_owned(), found, supported: FORMAT }),
     }
 }
@@ -135,15 +201,21 @@ fn private_file() -> OpenOptions {
     options
 }
 
-/// Each new directory is synced into its parent, or a power loss could take the whole journal with it.
-fn create_directories(path: &Path) -> io::Result<()> {
-    if path.is_dir() || path.as_os_str().is_empty() {
-        return Ok(());
+/// Any of them may be new, and a power loss could then take the whole journal with it.
+fn sync_ancestors(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, ReadOnlyFilesystem, Unsupported};
+    for ancestor in path.canonicalize()?.ancestors().skip(1) {
+        match sync_directory(ancestor) {
+            // Pawl did not make this one, nor any above it.
+            Err(error)
+                if matches!(error.kind(), InvalidInput | PermissionDenied | ReadOnlyFilesystem | Unsupported) =>
+            {
+                break;
+            }
+            synced => synced?,
+        }
     }
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    create_directories(parent)?;
-    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-    sync_directory(parent)
+    Ok(())
 }
 
 fn sync_directory(path: &Path) -> io::Result<()> {

@@ -6,6 +6,8 @@ pub mod keys;
 mod options;
 mod reader;
 pub mod segment;
+mod torn;
+mod trial;
 
 use std::{ops::Deref, path::Path};
 
@@ -15,8 +17,9 @@ pub use self::{directory::FORMAT, reader::Reader};
 use self::{
     directory::{Directory, SyncMark, io_error},
     reader::database_error,
+    trial::Trial,
 };
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Whether RocksDB keeps a log of its own. It does not when the journal is rebuilt from a shared log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,15 +43,7 @@ impl Journal {
         let failed = |error| database_error(path, &error);
         let mut options = options::options(memory_bytes);
         match directory.last_synced()? {
-            // Recovery drops what follows a bad record for good, so it is first tried without writing.
-            Some(synced) => {
-                let trial = DB::open_for_read_only(&options, directory.database(), false).map_err(failed)?;
-                let recovered = trial.latest_sequence_number();
-                if recovered < synced {
-                    let detail = format!("{synced} writes were synced, but only {recovered} can be read");
-                    return Err(Error::Damaged { directory: path.to_owned(), detail });
-                }
-            }
+            Some(synced) => Trial { directory: &directory, options: &options, synced }.run()?,
             None => {
                 directory.create_database_directory()?;
                 options.create_if_missing(true);
@@ -57,8 +52,8 @@ impl Journal {
         if logging == Logging::Elsewhere {
             options = options.get_options_from_string("avoid_flush_during_shutdown=true").map_err(failed)?;
         }
-        let db = DB::open(&options, directory.database()).map_err(failed)?;
-        let mark = directory.complete(db.latest_sequence_number())?;
+        let db = DB::open(&options::chain_logs(&options), directory.database()).map_err(failed)?;
+        let mark = directory.complete()?;
         let mut write_options = WriteOptions::new();
         write_options.disable_wal(logging == Logging::Elsewhere);
         Ok(Self { reader: Reader { db, directory: path.to_owned() }, write_options, mark, _directory: directory })

@@ -34,3 +34,9 @@ pub fn options(memory_bytes: u64) -> Options {
     options.set_stats_persist_period_sec(0);
     options
 }
+
+/// Makes each log name the end of the one before it. A power loss can take the tail of one log and spare the next,
+/// and recovery must then stop at the gap.
+pub fn chain_logs(options: &Options) -> Options {
+    options.clone().get_options_from_string("track_and_verify_wals=true").expect("RocksDB knows this option")
+}

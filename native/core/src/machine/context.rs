@@ -38,6 +38,7 @@ pub(super) struct Context {
     pub queued_calls: usize,
     pub running_jobs: usize,
     pub signals: HashMap<Text, NodeId>,
+    pub signals_ended: bool,
 }
 
 impl Context {
@@ -53,6 +54,7 @@ impl Context {
             queued_calls: 0,
             running_jobs: 0,
             signals: HashMap::new(),
+            signals_ended: false,
         }
     }
 }

@@ -185,6 +185,13 @@ impl Machine {
         }
     }
 
+    pub fn end_signals(&mut self, now: Millis) {
+        self.context.signals_ended = true;
+        let mut waiting: Vec<_> = self.context.signals.values().copied().collect();
+        waiting.sort_unstable();
+        waiting.into_iter().for_each(|node| self.perform(now, node, Task::Abort(Cause::NoSignal)));
+    }
+
     /// Offers a free worker. Returns whether a call took it.
     pub fn grant(&mut self, now: Millis, job: JobId) -> bool {
         while self.mode == Mode::Open
@@ -247,9 +254,17 @@ impl Machine {
         self.nodes.values().any(|node| node.active && matches!(node.kind, Kind::Call(_)))
     }
 
+    pub fn is_awaiting(&self) -> bool {
+        self.awaiting.is_some()
+    }
+
     /// Tells whether the action is in an await that only time or a signal can end.
     pub fn is_waiting(&self) -> bool {
         self.mode == Mode::Open && self.awaiting.is_some() && self.running_jobs() == 0 && !self.wants_worker()
+    }
+
+    pub fn expects_signal(&self) -> bool {
+        !self.context.signals.is_empty()
     }
 
     pub fn waiting_on(&self) -> Vec<Text> {

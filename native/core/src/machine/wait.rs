@@ -48,6 +48,9 @@ impl Wait {
             Task::Timer => {}
             _ => return None,
         }
+        if scope.context.signals_ended && matches!(self.purpose, Purpose::Signal { .. }) {
+            abort.get_or_insert(Cause::NoSignal);
+        }
         let (outcome, what) = match (self.natural_end(scope.now()), abort) {
             (Some(Ok(value)), _) => (Outcome::Value(value), Happening::Succeeded),
             (Some(Err(cause)), _) | (None, Some(cause)) => {

@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     journal::keys,
     machine::Machine,
-    protocol::{Event, RunId},
+    protocol::{Event, LongWait, RunId},
     record::{ActionRecord, ActionState, Cancellation},
     types::{Blob, Millis, Name, Text, Uid},
 };
@@ -32,8 +32,11 @@ impl Scheduler {
     /// Takes charge of an unfinished action from the journal.
     pub(super) fn adopt(&mut self, name: &Arc<Name>, mut record: ActionRecord) -> Uid {
         let place = match std::mem::replace(&mut record.state, ActionState::Running) {
-            ActionState::Dormant { wake_at, .. } => self.set_wake_alarm(name, wake_at),
-            ActionState::Running | ActionState::Ended(_) => {
+            // With a shared log, the driver learns from a replay what the action had told the world before its wait.
+            ActionState::Dormant { wake_at, .. } if self.config.shared_log.is_none() => {
+                self.set_wake_alarm(name, wake_at)
+            }
+            _ => {
                 self.backlog.push_back(Arc::clone(name));
                 Place::Queued
             }
@@ -54,6 +57,16 @@ impl Scheduler {
             entry.place = Place::Queued;
             self.writer.put_action(&Owner::of(name, &entry.record), &entry.record);
             self.backlog.push_back(Arc::clone(name));
+            self.report_wait(name, LongWait::None);
+        }
+    }
+
+    /// Durably, because the driver lets a watermark pass on hearing of it.
+    pub(super) fn report_wait(&mut self, name: &Name, wait: LongWait) {
+        if self.config.shared_log.is_some() {
+            for &ticket in &self.entries[name].tickets {
+                self.writer.tell_durably(Event::Waiting { ticket, wait });
+            }
         }
     }
 
@@ -95,16 +108,20 @@ impl Scheduler {
             Cancellation::Delivered(label) => Some(label.clone()),
             Cancellation::None | Cancellation::Requested => None,
         };
+        let mut machine = Machine::new(entry.record.uid, entry.record.cancellation.clone(), self.rules);
+        if self.signals_ended {
+            machine.end_signals(self.now);
+        }
         let run = Run {
             owner: Owner::of(name, &entry.record),
-            machine: Machine::new(entry.record.uid, entry.record.cancellation.clone(), self.rules),
+            machine,
             stage: Stage::Executing,
             unvisited,
             may_have_signals,
             input_bytes: input.len() as u64,
             timer: None,
             in_worker_line: false,
-            in_long_wait: false,
+            wait: LongWait::None,
         };
         self.loaded_input_bytes += run.input_bytes;
         self.runs.insert(id, run);

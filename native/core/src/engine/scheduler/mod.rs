@@ -7,6 +7,7 @@ mod queries;
 mod requests;
 mod retention;
 mod runs;
+mod simulation;
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet, VecDeque},
@@ -26,7 +27,7 @@ use crate::{
         Effect, Machine, Rules,
         spec::{JobEnd, JobId, NodeId},
     },
-    protocol::{Command, Config, Event, Reply, RunId, Stats, Ticket},
+    protocol::{Command, Config, Event, LongWait, Reply, RunId, Stats, Ticket},
     record::{ActionRecord, Outcome},
     types::{Millis, Name, Text},
 };
@@ -57,7 +58,7 @@ struct Run {
     input_bytes: u64,
     timer: Option<Millis>,
     in_worker_line: bool,
-    in_long_wait: bool,
+    wait: LongWait,
 }
 
 enum Stage {
@@ -100,6 +101,7 @@ pub(super) struct Scheduler {
     config: Config,
     rules: Rules,
     life: Life,
+    signals_ended: bool,
     now: Millis,
     entries: HashMap<Arc<Name>, Entry>,
     /// Actions whose end is in the unwritten batch, so that a read would miss it.
@@ -134,6 +136,7 @@ impl Scheduler {
             writer,
             rules,
             life: Life::Open,
+            signals_ended: false,
             entries: HashMap::new(),
             just_ended: HashSet::new(),
             backlog: VecDeque::new(),
@@ -226,6 +229,7 @@ impl Scheduler {
             Command::Complete { job, end } => self.job_ended(job, end)?,
             Command::Drain => self.drain(),
             Command::Forget { name } => self.forget(&name)?,
+            Command::EndSignals => self.end_signals()?,
         }
         self.writer.end_transition()
     }

@@ -103,9 +103,18 @@ impl Scheduler {
         self.writer.current().map(drop)
     }
 
-    pub fn list_actions(&self) -> Result<Vec<(Name, Blob)>> {
-        let mut actions = Vec::new();
-        self.journal.actions(|name, record| self.journal.input(record.uid).map(|input| actions.push((name, input))))?;
-        Ok(actions)
+    pub fn list_actions(&mut self) -> Result<Vec<Name>> {
+        let mut names = Vec::new();
+        self.journal.actions(|name, record| {
+            // Without its input, it was accepted before the checkpoint and is not in it, so it had finished by then.
+            if self.journal.get::<Blob>(&keys::input(record.uid))?.is_some() {
+                names.push(name);
+            }
+            Ok(())
+        })?;
+        if let Some(log) = &mut self.writer.log {
+            log.changed.extend(names.iter().cloned().map(Arc::new));
+        }
+        Ok(names)
     }
 }

@@ -66,8 +66,8 @@ impl Scheduler {
     pub(super) fn join(&mut self, ticket: Ticket, name: Arc<Name>, mode: JoinMode) -> Result<()> {
         match self.find(&name)? {
             Found::Nothing => self.reply(ticket, Reply::NoSuchAction),
-            Found::Ended(record, end @ End { outcome: Outcome::Failure(_), .. }) if mode == JoinMode::ResumeFailed => {
-                self.reopen(&name, record, &end)?;
+            Found::Ended(record, end) if mode.reopens(&end.outcome) => {
+                self.reopen(&name, record, &end, mode != JoinMode::Replay)?;
                 self.attach(ticket, &name, mode);
             }
             // Through the commit queue, because the end may be written and not yet durable.
@@ -92,17 +92,14 @@ impl Scheduler {
                 self.backlog.push_back(Arc::clone(name));
             }
             (_, Some(Stage::Stopping { load_again })) => *load_again = true,
-            (Place::Dormant { .. }, _) if self.config.shared_log.is_some() => {
-                self.writer.tell(Event::Waiting { ticket });
-            }
             _ => {}
         }
         entry.tickets.push(ticket);
     }
 
-    fn reopen(&mut self, name: &Arc<Name>, mut record: ActionRecord, end: &End) -> Result<()> {
+    fn reopen(&mut self, name: &Arc<Name>, mut record: ActionRecord, end: &End, retry: bool) -> Result<()> {
         let owner = Owner::of(name, &record);
-        if let Some(id) = &end.failed_call
+        if let Some(id) = end.failed_call.as_ref().filter(|_| retry)
             && let Some(StepRecord { step: Step::Call(mut call), mut history }) =
                 self.writer.current()?.step(owner.uid, id)?
         {
@@ -142,6 +139,15 @@ impl Scheduler {
         Ok(())
     }
 
+    pub(super) fn end_signals(&mut self) -> Result<()> {
+        self.signals_ended = true;
+        for run in self.runs.keys().copied().collect::<Vec<_>>() {
+            self.step(run, |run, now| run.machine.end_signals(now))?;
+        }
+        self.entries.keys().cloned().collect::<Vec<_>>().iter().for_each(|name| self.wake(name));
+        Ok(())
+    }
+
     fn is_signal_closed(&mut self, uid: Uid, id: &str) -> Result<bool> {
         let journal = self.writer.current()?;
         let over = |wait: &WaitRecord| wait.outcome.is_some() || wait.deadline.is_some_and(|at| at <= self.now);
@@ -165,5 +171,15 @@ impl Scheduler {
         };
         self.reply(ticket, reply);
         Ok(())
+    }
+}
+
+impl JoinMode {
+    fn reopens(self, outcome: &Outcome) -> bool {
+        match self {
+            Self::Watch | Self::ResumeStopped => false,
+            Self::ResumeFailed => matches!(outcome, Outcome::Failure(_)),
+            Self::Replay | Self::ReplayAndRetry => true,
+        }
     }
 }

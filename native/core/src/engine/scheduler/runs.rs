@@ -10,7 +10,7 @@ use crate::{
         Definition, Effect, Mismatch,
         spec::{KindSpec, NodeId, NodeSpec},
     },
-    protocol::{Event, RunId, Subject},
+    protocol::{Event, LongWait, RunId, Subject},
     record::{self, ActionState, CallRecord, End, Happening, Outcome, Step, StepRecord, UnknownCall},
     types::{Millis, Text},
 };
@@ -142,17 +142,21 @@ impl Scheduler {
             }
             self.alarms.extend(timer.map(|at| (at, Alarm::Run(id))));
         }
-        let long = run.machine.is_waiting() && timer.is_none_or(|at| at >= self.now.saturating_add(LONG_WAIT));
-        match (std::mem::replace(&mut run.in_long_wait, long), long) {
-            (false, true) => {
+        let long = self.now.saturating_add(self.config.shared_log.map_or(LONG_WAIT, |log| log.long_wait));
+        let wait = match timer {
+            _ if !run.machine.is_waiting() => LongWait::None,
+            _ if run.machine.expects_signal() => LongWait::ForSignal,
+            Some(at) if at < long => LongWait::None,
+            _ => LongWait::ForTime,
+        };
+        if std::mem::replace(&mut run.wait, wait) != wait {
+            if wait == LongWait::None {
+                self.long_waits.remove(&id);
+            } else {
                 self.long_waits.insert(id);
-                if self.config.shared_log.is_some() {
-                    let tickets = &self.entries[&run.owner.name].tickets;
-                    tickets.iter().for_each(|&ticket| self.writer.tell_durably(Event::Waiting { ticket }));
-                }
             }
-            (true, false) => drop(self.long_waits.remove(&id)),
-            _ => {}
+            let name = Arc::clone(&run.owner.name);
+            self.report_wait(&name, wait);
         }
         Ok(())
     }

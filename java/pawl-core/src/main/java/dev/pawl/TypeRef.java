@@ -40,6 +40,11 @@ public class TypeRef<T extends @Nullable Object> implements Serializable {
         return new TypeRef<>(Objects.requireNonNull(type, "type"));
     }
 
+    /** Returns a reference to a type that was built at run time. The caller answers for it being {@code T}. */
+    public static <T extends @Nullable Object> TypeRef<T> ofType(Type type) {
+        return new TypeRef<>(Types.resolve(type));
+    }
+
     /** Returns the type with its arguments. */
     public final Type type() {
         return type;

@@ -3,8 +3,8 @@ package dev.pawl.internal.action;
 import dev.pawl.DurableCallable;
 import dev.pawl.DurableFuture;
 import dev.pawl.DurableRace;
+import dev.pawl.MisuseException;
 import dev.pawl.Outcome;
-import dev.pawl.RunnerContext;
 import dev.pawl.TypeRef;
 import dev.pawl.internal.call.CallSpec;
 import dev.pawl.internal.call.Durations;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The context of one run: makes handles, and holds the action to the rules for them. */
-final class Context implements RunnerContext {
+final class Context implements ActionContext {
     private static final int NAMED_IDS = 20;
 
     private final Execution execution;
@@ -32,6 +32,16 @@ final class Context implements RunnerContext {
 
     Context(Execution execution) {
         this.execution = execution;
+    }
+
+    @Override
+    public void requireTurn() {
+        execution.requireTurn();
+    }
+
+    @Override
+    public MisuseException misuse(String message, @Nullable Throwable cause) {
+        return execution.misuse("In " + execution.name + ": " + message, cause);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.pawl.internal.suspend.Fibers;
 import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.Protocol.Command;
 import dev.pawl.internal.wire.Protocol.Event;
+import dev.pawl.internal.wire.Protocol.LongWait;
 import dev.pawl.internal.wire.Protocol.Reply;
 import dev.pawl.internal.wire.WireReader;
 import dev.pawl.internal.wire.WireWriter;
@@ -225,10 +226,7 @@ public final class Driver {
                 drained.countDown();
                 break;
             case WAITING:
-                Ticket waiting = tickets.get(in.u64());
-                if (waiting != null) {
-                    waiting.waiting();
-                }
+                waiting(in.u64(), in.variant(LongWait.values()));
                 break;
         }
     }
@@ -240,10 +238,11 @@ public final class Driver {
     }
 
     private static void mismatch(Execution execution, String id, String problem) {
-        execution.stop(new MisuseException(
+        MisuseException unused = execution.mismatch(
+                id,
                 "In " + execution.name + ", the id " + Ids.quote(id) + " " + problem
                         + ". Restore the code for this request, or use a new id",
-                null));
+                null);
     }
 
     private void stopped(Execution execution, List<Long> numbers) {
@@ -267,6 +266,13 @@ public final class Driver {
 
     private void replied(long number, Reply reply) {
         answer(number, ticket -> ticket.replied(reply));
+    }
+
+    private void waiting(long number, LongWait wait) {
+        Ticket ticket = tickets.get(number);
+        if (ticket != null) {
+            ticket.waiting(wait);
+        }
     }
 
     private static void orphaned(Name name, String id, boolean unknown) {

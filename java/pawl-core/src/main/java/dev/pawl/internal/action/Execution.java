@@ -102,6 +102,9 @@ final class Execution {
         for (Handle<?> handle : fresh) {
             handle.writeSpec(out);
             context.markAwaited(handle);
+            if (driver.settings.simulation != null && !handle.id.isEmpty()) {
+                driver.settings.simulation.awaited(name, handle.id);
+            }
             unsettled.add(handle);
             driver.handles.put(handle.node, handle);
         }
@@ -130,6 +133,14 @@ final class Execution {
         MisuseException misuse = new MisuseException(message, cause);
         stop(misuse);
         return misuse;
+    }
+
+    /** As {@link #misuse}, for code that does not fit what is recorded under {@code id}. */
+    MisuseException mismatch(String id, String message, @Nullable Throwable cause) {
+        if (driver.settings.simulation != null) {
+            driver.settings.simulation.mismatched(name, id);
+        }
+        return misuse(message, cause);
     }
 
     void cancel(Handle<?> handle) {

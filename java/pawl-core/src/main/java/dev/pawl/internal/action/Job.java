@@ -71,7 +71,7 @@ final class Job<T extends @Nullable Object> implements CallInfo {
             return conclude(
                     simulation == null
                             ? code.call()
-                            : simulation.around(call.execution.name, call.id, reconcile, this, code),
+                            : simulation.around(call.execution.name, call.spec, reconcile, this, code),
                     null);
         } catch (Throwable failure) {
             return conclude(null, failure);

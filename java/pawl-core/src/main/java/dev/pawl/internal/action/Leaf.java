@@ -41,7 +41,8 @@ abstract class Leaf<T extends @Nullable Object> extends Handle<T> {
             recorded = null;
             return outcome;
         } catch (Exception e) {
-            throw execution.misuse(
+            throw execution.mismatch(
+                    id,
                     "The recorded value of " + this + " does not decode as the type that the code asks for."
                             + " Restore the type, or give the " + noun() + " a new id",
                     e);

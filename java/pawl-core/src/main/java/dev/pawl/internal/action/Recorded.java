@@ -58,6 +58,9 @@ public final class Recorded {
             reason = Throwables.decode(bytes, loader);
         } else if (cause == Cause.TIMEOUT) {
             reason = new CallTimeoutException("The " + subject + " timed out" + when, started);
+        } else if (cause == Cause.NO_SIGNAL) {
+            reason = new CallCancelledException(
+                    "The " + subject + " can no longer be answered, because all inputs have ended", started);
         } else if (cause == Cause.CANCEL) {
             reason = new CallCancelledException("The " + subject + " was cancelled" + when, started);
         }

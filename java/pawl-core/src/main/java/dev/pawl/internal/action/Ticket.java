@@ -1,9 +1,24 @@
 package dev.pawl.internal.action;
 
+import dev.pawl.internal.wire.Protocol.LongWait;
 import dev.pawl.internal.wire.Protocol.Reply;
+import java.util.function.Consumer;
 
 /** Waits for the answer to a command. Its methods run on the driver, and each but {@link #waiting} is the last. */
 public interface Ticket {
+    /** Returns a ticket for a sender that learns in another way if the engine stops. */
+    static Ticket onReply(Consumer<Reply> next) {
+        return new Ticket() {
+            @Override
+            public void replied(Reply reply) {
+                next.accept(reply);
+            }
+
+            @Override
+            public void failed(Throwable cause) {}
+        };
+    }
+
     /** The action was stopped, or the engine was. */
     void failed(Throwable cause);
 
@@ -21,6 +36,6 @@ public interface Ticket {
         failed(new IllegalStateException("Unexpected second input"));
     }
 
-    /** With a shared log: the action has begun a long wait, and that is durable. */
-    default void waiting() {}
+    /** With a shared log: the action has begun or ended a long wait, and that is durable. */
+    default void waiting(LongWait wait) {}
 }

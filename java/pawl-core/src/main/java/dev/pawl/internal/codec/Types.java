@@ -36,6 +36,11 @@ public final class Types {
                 + " is not known at run time, so values could not be decoded. Pass a TypeRef from the caller");
     }
 
+    /** Returns {@code raw<arguments>}, for arguments that are known only at run time. */
+    public static Type parameterized(Class<?> raw, Type... arguments) {
+        return new Parameterized(raw, arguments.clone());
+    }
+
     public static Class<?> rawClass(Type type) {
         if (type instanceof GenericArrayType) {
             return Array.newInstance(rawClass(((GenericArrayType) type).getGenericComponentType()), 0)

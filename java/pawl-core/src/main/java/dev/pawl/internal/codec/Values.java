@@ -70,13 +70,19 @@ public final class Values {
                             + ". Store it elsewhere and pass a reference, or raise maxValueBytes",
                     null);
         }
+        return fromPayload(payload);
+    }
+
+    /** Returns the stored form of a codec's bytes. */
+    public static byte[] fromPayload(byte[] payload) {
         byte[] bytes = new byte[payload.length + 1];
         bytes[0] = PRESENT;
         System.arraycopy(payload, 0, bytes, 1, payload.length);
         return bytes;
     }
 
-    private static byte[] payload(byte[] bytes) {
+    /** Returns the codec's bytes of a stored value that is not null. */
+    public static byte[] payload(byte[] bytes) {
         return Arrays.copyOfRange(bytes, 1, bytes.length);
     }
 

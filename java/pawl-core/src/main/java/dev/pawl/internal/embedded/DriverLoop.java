@@ -8,7 +8,6 @@ import dev.pawl.internal.action.Ticket;
 import dev.pawl.internal.call.Durations;
 import dev.pawl.internal.suspend.Fibers;
 import dev.pawl.internal.wire.Protocol.Command;
-import dev.pawl.internal.wire.Protocol.Reply;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -58,7 +57,9 @@ final class DriverLoop {
             // Two rounds: the first brings in the last outcomes, and the second the ends of the actions that they led
             // to.
             driver.request(
-                    Command.SYNC, then(() -> driver.enqueue(Command.SYNC, then(() -> finished = true))), out -> {});
+                    Command.SYNC,
+                    Ticket.onReply(first -> driver.enqueue(Command.SYNC, Ticket.onReply(second -> finished = true))),
+                    out -> {});
             TimeUnit.NANOSECONDS.timedJoin(thread, PATIENCE.toNanos());
         } catch (InterruptedException e) {
             interrupted = true;
@@ -105,19 +106,5 @@ final class DriverLoop {
 
     private static RuntimeClosedException closed() {
         return new RuntimeClosedException("The runtime is closed. The next open resumes the actions that it accepted");
-    }
-
-    private static Ticket then(Runnable next) {
-        return new Ticket() {
-            @Override
-            public void replied(Reply reply) {
-                next.run();
-            }
-
-            @Override
-            public void failed(Throwable cause) {
-                // The loop has ended by itself.
-            }
-        };
     }
 }

@@ -8,6 +8,7 @@ import dev.pawl.internal.wire.WireWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The options of an engine and its driver, with their defaults. {@code DurableRuntime.Builder} documents them. */
@@ -59,9 +60,10 @@ public final class Settings implements Cloneable {
 
     /** Returns the engine's {@code Config}. */
     public byte[] engineConfig(Path directory, Collection<String> resumed, Suspension inUse) {
+        Collection<String> atOpen = simulation == null || simulation.resumesAtOpen() ? resumed : List.of();
         WireWriter out =
-                new WireWriter().text(directory.toAbsolutePath().toString()).u64(resumed.size());
-        resumed.forEach(out::text);
+                new WireWriter().text(directory.toAbsolutePath().toString()).u64(atOpen.size());
+        atOpen.forEach(out::text);
         out.u32(maxWorkers).millis(workerKeepAlive);
         out.u32(maxLoadedActions != null ? maxLoadedActions : defaultLoadedActions(inUse));
         // A loaded input is in the heap as bytes and again, larger, as objects.
@@ -70,9 +72,15 @@ public final class Settings implements Cloneable {
                 .u32(maxAttemptsAfterCrashes)
                 .policy(reconcilerPolicy)
                 .u64(journalMemoryBytes);
-        out.optionalMillis(sharedLog == null ? null : sharedLog.linger());
-        return out.optionalMillis(simulation == null ? null : Duration.ofMillis(simulation.clockOffsetMillis()))
-                .take();
+        out.flag(sharedLog != null);
+        if (sharedLog != null) {
+            out.millis(sharedLog.linger()).millis(sharedLog.longWait());
+        }
+        out.flag(simulation != null);
+        if (simulation != null) {
+            out.u64(0).flag(true).u64(simulation.nowMillis());
+        }
+        return out.take();
     }
 
     private static int defaultLoadedActions(Suspension inUse) {

@@ -16,13 +16,22 @@ public final class Protocol {
         STOP,
         COMPLETE,
         DRAIN,
-        FORGET
+        FORGET,
+        END_SIGNALS
     }
 
     public enum JoinMode {
         WATCH,
         RESUME_STOPPED,
-        RESUME_FAILED
+        RESUME_FAILED,
+        REPLAY,
+        REPLAY_AND_RETRY
+    }
+
+    public enum LongWait {
+        NONE,
+        FOR_TIME,
+        FOR_SIGNAL
     }
 
     public enum Event {
@@ -56,7 +65,10 @@ public final class Protocol {
         SKIP_TIME,
         EXPORT_CHANGES,
         IMPORT,
-        LIST_ACTIONS
+        LIST_ACTIONS,
+        REST,
+        SET_TIME,
+        REWIND
     }
 
     public enum Kind {
@@ -98,7 +110,8 @@ public final class Protocol {
         THROWN,
         TIMEOUT,
         CANCEL,
-        CRASH
+        CRASH,
+        NO_SIGNAL
     }
 
     public enum Reach {
