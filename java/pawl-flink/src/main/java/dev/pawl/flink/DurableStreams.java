@@ -1,0 +1,113 @@
+package dev.pawl.flink;
+
+import dev.pawl.Action;
+import dev.pawl.Codec;
+import dev.pawl.flink.internal.keyed.PlainAction;
+import dev.pawl.flink.internal.operator.Graphs;
+import dev.pawl.flink.internal.operator.Plan;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Runs an action for each record of a keyed stream: keys concurrently, and each key in order.
+ *
+ * <p>The operator's uid is {@code "pawl-"} and the action's name. Set another with {@code uid} on the result to use one
+ * action twice in a job, and use {@code returns} where Flink cannot derive the output's type.
+ */
+public final class DurableStreams {
+    private DurableStreams() {}
+
+    /** Returns the stream of the action's results. A null result gives no record. */
+    public static <K, I, O> SingleOutputStreamOperator<O> process(
+            KeyedStream<I, K> records, Action<I, O> action, Identity<I> identity) {
+        return builder(records, action, identity).build();
+    }
+
+    /** Returns the stream of what the action emits. */
+    public static <K, I, O> SingleOutputStreamOperator<O> process(
+            KeyedStream<I, K> records, KeyedAction<K, I, O> action, Identity<I> identity) {
+        return builder(records, action, identity).build();
+    }
+
+    /** Returns a builder for an operator with options, signals or dead letters. */
+    public static <K, I, O> Builder<K, I, O> builder(
+            KeyedStream<I, K> records, Action<I, O> action, Identity<I> identity) {
+        return builder(records, new PlainAction<K, I, O>(action), identity);
+    }
+
+    /** Returns a builder for an operator with options, signals or dead letters. */
+    public static <K, I, O> Builder<K, I, O> builder(
+            KeyedStream<I, K> records, KeyedAction<K, I, O> action, Identity<I> identity) {
+        return new Builder<>(records, new Plan<>(action, Objects.requireNonNull(identity, "identity").requestId));
+    }
+
+    /** Turns a record whose action failed into a record of a side output. */
+    @FunctionalInterface
+    public interface DeadLetter<I, D> extends Serializable {
+        /** Returns the dead letter. The request id is empty if the failure is that the record has none. */
+        D of(I input, String requestId, Exception failure) throws Exception;
+    }
+
+    /** Reads a record of the second stream as a signal. */
+    @FunctionalInterface
+    public interface SignalReader<S> extends Serializable {
+        /** Returns the signal that {@code record} carries. */
+        Signal read(S record) throws Exception;
+    }
+
+    /** Makes a codec on each subtask. */
+    @FunctionalInterface
+    public interface CodecFactory extends Serializable {
+        /** Returns the codec. */
+        Codec create();
+    }
+
+    /** The parts of one operator. */
+    public static final class Builder<K, I, O> {
+        private final KeyedStream<I, K> records;
+        private final Plan<K, I, O> plan;
+        private Function<Plan<K, I, O>, SingleOutputStreamOperator<O>> graph;
+
+        private Builder(KeyedStream<I, K> records, Plan<K, I, O> plan) {
+            this.plan = plan;
+            this.records = records;
+            graph = finished -> Graphs.oneInput(records, finished);
+        }
+
+        /** Sets one of {@link PawlOptions} for this operator, over what Flink's configuration says. */
+        public <T> Builder<K, I, O> option(ConfigOption<T> option, T value) {
+            plan.options.set(option, value);
+            return this;
+        }
+
+        /** Sets how inputs, results, signals and state become bytes. Default: JSON, by Jackson. */
+        public Builder<K, I, O> codec(CodecFactory factory) {
+            plan.codec = Objects.requireNonNull(factory, "factory");
+            return this;
+        }
+
+        /** Sends each failed record to a side output, in place of {@link PawlOptions#ON_FAILURE}. */
+        public <D> Builder<K, I, O> deadLetters(OutputTag<D> tag, DeadLetter<I, D> letter) {
+            plan.deadLetters = new Plan.DeadLetters<>(tag, letter);
+            return this;
+        }
+
+        /** Takes signals from a second stream with the same keys. Its watermarks are ignored. */
+        public <S> Builder<K, I, O> signals(KeyedStream<S, K> signals, SignalReader<S> reader) {
+            Objects.requireNonNull(signals, "signals");
+            Objects.requireNonNull(reader, "reader");
+            graph = finished -> Graphs.twoInputs(records, signals, reader, finished);
+            return this;
+        }
+
+        /** Adds the operator to the job. */
+        public SingleOutputStreamOperator<O> build() {
+            return graph.apply(plan.withNewJournalId());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.pawl.flink;
+
+import dev.pawl.internal.codec.Ids;
+import org.jspecify.annotations.Nullable;
+
+/** A value for one action's {@linkplain dev.pawl.RunnerContext#signal signal}. */
+public final class Signal {
+    private final String requestId;
+    private final String id;
+    private final @Nullable Object value;
+
+    private Signal(String requestId, String id, @Nullable Object value) {
+        this.requestId = Ids.requireText("A signal's request id", requestId);
+        this.id = Ids.requireText("A signal's id", id);
+        this.value = value;
+    }
+
+    /** Returns a signal for the action with this request id, under the key of the record that carries it. */
+    public static Signal of(String requestId, String id, @Nullable Object value) {
+        return new Signal(requestId, id, value);
+    }
+
+    /** Returns the request id of the action that it is for. */
+    public String requestId() {
+        return requestId;
+    }
+
+    /** Returns the id that the action waits on. */
+    public String id() {
+        return id;
+    }
+
+    /** Returns the value. */
+    public @Nullable Object value() {
+        return value;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pawl.flink.internal.keyed;
+
+import dev.pawl.Action;
+import dev.pawl.flink.KeyedAction;
+import dev.pawl.flink.KeyedContext;
+
+/** A plain action in the keyed form, which is the only one that the operator runs. */
+public final class PlainAction<K, I, O> extends KeyedAction<K, I, O> {
+    private static final long serialVersionUID = 1L;
+
+    private final Action<I, O> action;
+
+    public PlainAction(Action<I, O> action) {
+        super(action.name(), action.inputType(), action.resultType());
+        this.action = action;
+    }
+
+    @Override
+    public void run(KeyedContext<K, O> ctx, I input) throws Exception {
+        O result = action.run(ctx, input);
+        if (result != null) {
+            ctx.emit(result);
+        }
+    }
+
+    @Override
+    public void open() throws Exception {
+        action.open();
+    }
+
+    @Override
+    public void close() throws Exception {
+        action.close();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.pawl.flink.internal.operator;
+
+import dev.pawl.internal.wire.Protocol.LongWait;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** A key with unfinished records. They take turns: first those that the journal knows, then those in its queue. */
+final class Lane<K> {
+    final K key;
+    /** Restored actions that wait for their turn. */
+    final Deque<ActionId> logged = new ArrayDeque<>(0);
+    /** The holds of the last records in line. Those before them were released by a long wait. */
+    final Deque<Outlet.Batch> holds = new ArrayDeque<>(1);
+
+    /** The numbers of the first record in the key's queue, and of the next to join it. */
+    long head;
+
+    long tail;
+    /** The action whose turn it is. */
+    @Nullable
+    ActionId current;
+
+    /** Spares most actions the clearing of state that they never wrote. */
+    boolean mayHaveEmitted;
+
+    LongWait wait = LongWait.NONE;
+
+    Lane(K key) {
+        this.key = key;
+    }
+
+    /** Returns how many records are behind the current one. */
+    long behind() {
+        return logged.size() + tail - head;
+    }
+
+    /** Tells whether the current record still has its place in the capacity and holds the watermark. */
+    boolean currentIsHeld() {
+        return holds.size() > behind();
+    }
+}

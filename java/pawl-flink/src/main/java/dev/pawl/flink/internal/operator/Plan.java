@@ -1,0 +1,59 @@
+package dev.pawl.flink.internal.operator;
+
+import dev.pawl.flink.DurableStreams.CodecFactory;
+import dev.pawl.flink.DurableStreams.DeadLetter;
+import dev.pawl.flink.KeyedAction;
+import dev.pawl.flink.internal.keyed.Emission;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/** What the job graph says about one operator. */
+public final class Plan<K, I, O> implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    public final Configuration options = new Configuration();
+    public @Nullable CodecFactory codec;
+    public @Nullable DeadLetters<I, ?> deadLetters;
+
+    final KeyedAction<K, I, O> action;
+    /** Null for identity by content. */
+    final @Nullable KeySelector<I, String> requestId;
+    /** Not the job id: an upgrade changes that, and a stateless redeployment can keep it. */
+    final String journalId = UUID.randomUUID().toString();
+
+    public Plan(KeyedAction<K, I, O> action, @Nullable KeySelector<I, String> requestId) {
+        this.action = Objects.requireNonNull(action, "action");
+        this.requestId = requestId;
+    }
+
+    public Plan<K, I, O> withNewJournalId() {
+        Plan<K, I, O> copy = new Plan<>(action, requestId);
+        copy.options.addAll(options);
+        copy.codec = codec;
+        copy.deadLetters = deadLetters;
+        return copy;
+    }
+
+    /** Where failed records go. */
+    public static final class DeadLetters<I, D> implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        private final OutputTag<D> tag;
+        private final DeadLetter<I, D> letter;
+
+        public DeadLetters(OutputTag<D> tag, DeadLetter<I, D> letter) {
+            // A plain tag, because an anonymous one drags its enclosing object along.
+            this.tag = new OutputTag<>(tag.getId(), tag.getTypeInfo());
+            this.letter = Objects.requireNonNull(letter, "letter");
+        }
+
+        Emission<D> of(I input, String requestId, Exception failure) throws Exception {
+            return new Emission<>(tag, letter.of(input, requestId, failure));
+        }
+    }
+}

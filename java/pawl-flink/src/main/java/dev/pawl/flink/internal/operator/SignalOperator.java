@@ -1,0 +1,82 @@
+package dev.pawl.flink.internal.operator;
+
+import dev.pawl.flink.DurableStreams.SignalReader;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.BoundedMultiInput;
+import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperatorFactory;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+
+/** The operator with a second input of signals. Event time is the records' alone. */
+@SuppressWarnings("serial") // Flink serializes the factory, never the operator.
+final class SignalOperator<K, I, S, O> extends DurableOperator<K, I, O>
+        implements TwoInputStreamOperator<I, S, O>, BoundedMultiInput {
+    private final SignalReader<S> reader;
+    private int openInputs = 2;
+
+    private SignalOperator(StreamOperatorParameters<O> parameters, Plan<K, I, O> plan, SignalReader<S> reader) {
+        super(parameters, plan);
+        this.reader = reader;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        // So that the output is idle when the records are.
+        processWatermarkStatus2(WatermarkStatus.IDLE);
+    }
+
+    @Override
+    public void processElement1(StreamRecord<I> record) throws Exception {
+        subtask().process(currentKey(), record);
+    }
+
+    @Override
+    public void processElement2(StreamRecord<S> record) throws Exception {
+        subtask().signal(currentKey(), () -> reader.read(record.getValue()));
+    }
+
+    @Override
+    public void processWatermark1(Watermark mark) throws Exception {
+        processWatermark(mark);
+    }
+
+    @Override
+    public void processWatermark2(Watermark mark) {}
+
+    @Override
+    public void endInput(int input) throws Exception {
+        if (--openInputs == 0) {
+            subtask().drain();
+        }
+    }
+
+    static final class Factory<K, I, S, O> extends AbstractStreamOperatorFactory<O>
+            implements TwoInputStreamOperatorFactory<I, S, O> {
+        private static final long serialVersionUID = 1L;
+
+        private final Plan<K, I, O> plan;
+        private final SignalReader<S> reader;
+
+        Factory(Plan<K, I, O> plan, SignalReader<S> reader) {
+            this.plan = plan;
+            this.reader = reader;
+        }
+
+        @Override
+        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Flink's signature.
+        public <T extends StreamOperator<O>> T createStreamOperator(StreamOperatorParameters<O> parameters) {
+            return (T) new SignalOperator<>(parameters, plan, reader);
+        }
+
+        @Override
+        @SuppressWarnings("rawtypes") // Flink's signature.
+        public Class<? extends StreamOperator> getStreamOperatorClass(ClassLoader loader) {
+            return SignalOperator.class;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The Flink operator. */
+@NullMarked
+package dev.pawl.flink.internal.operator;
+
+import org.jspecify.annotations.NullMarked;
