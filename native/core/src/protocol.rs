@@ -42,12 +42,11 @@ pub struct SharedLogConfig {
     pub long_wait: Millis,
 }
 
-/// For crash tests: each transition is written and synced by itself, between two calls of the host's probe.
+/// For crash tests: each transition is written by itself, between two calls of the host's probe.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Simulation {
-    pub clock_offset: Millis,
-    /// Stops the clock at this time, so that a slow machine cannot change which timers fire.
-    pub clock_stopped_at: Option<Millis>,
+    /// The clock stands at this time until it is set, so that a slow machine cannot change which timers fire.
+    pub now: Millis,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -209,8 +208,6 @@ pub enum Query {
     Stats,
     /// Gives `Vec<(Text, Text)>`: a request's ids, each with a line that describes its record.
     Describe { name: Name },
-    /// In a simulation, moves the clock to the next timer. Gives `Option<Millis>`: the new offset, if there was one.
-    SkipTime,
     /// Gives `Export`.
     ExportChanges,
     /// Applies the mutations of a segment from position `from` on, for these shards. Gives nothing.
@@ -219,7 +216,7 @@ pub enum Query {
     ListActions,
     /// Gives `Option<Rest>`: nothing while the request can go on by itself, or is not loaded.
     Rest { name: Name },
-    /// In a simulation, moves a stopped clock and fires the timers that are then due. Gives nothing.
+    /// In a simulation, moves the clock and fires the timers that are then due. Gives nothing.
     SetTime { now: Millis },
     /// In a simulation, unloads every action and leaves this one stopped, even if it had ended, so that resuming it
     /// replays it alone. Gives `bool`: whether it had ended.

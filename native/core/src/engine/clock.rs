@@ -10,35 +10,28 @@ use uuid::Uuid;
 
 use crate::types::{Millis, Uid};
 
-/// The wall clock, which a simulation can move ahead or stop.
+/// The wall clock, or a simulation's, which moves only when it is set.
 pub struct Clock {
-    offset: AtomicU64,
-    /// Zero while the clock runs.
-    stopped_at: AtomicU64,
+    simulated: Option<AtomicU64>,
 }
 
 impl Clock {
-    pub fn new(offset: Millis) -> Self {
-        Self { offset: AtomicU64::new(offset), stopped_at: AtomicU64::new(0) }
-    }
-
-    pub fn stop_at(&self, time: Millis) {
-        self.stopped_at.store(time.max(1), Ordering::Relaxed);
+    pub fn new(simulated: Option<Millis>) -> Self {
+        Self { simulated: simulated.map(AtomicU64::new) }
     }
 
     pub fn now(&self) -> Millis {
-        if let time @ 1.. = self.stopped_at.load(Ordering::Relaxed) {
-            return time;
+        match &self.simulated {
+            Some(time) => time.load(Ordering::Relaxed),
+            None => SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis),
         }
-        let wall = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis);
-        wall.saturating_add(self.offset.load(Ordering::Relaxed))
     }
 
-    /// Returns the new offset.
-    pub fn skip_to(&self, time: Millis) -> Millis {
-        let offset = self.offset.load(Ordering::Relaxed).saturating_add(time.saturating_sub(self.now()));
-        self.offset.store(offset, Ordering::Relaxed);
-        offset
+    /// Does nothing to the wall clock.
+    pub fn set(&self, now: Millis) {
+        if let Some(time) = &self.simulated {
+            time.store(now, Ordering::Relaxed);
+        }
     }
 }
 

@@ -26,6 +26,6 @@ pub trait Host: Send + Sync + 'static {
     /// Makes the mutations from position `from` up to `to` durable in the shared log.
     fn append_segment(&self, from: u64, to: u64, segment: &[u8]) -> Result<()>;
 
-    /// In a simulation, called before each write and again once it is durable. Other writes wait meanwhile.
+    /// In a simulation, called before each write and again after it. Other writes wait meanwhile.
     fn probe(&self, _notes: &[Note], _written: bool) {}
 }

@@ -72,10 +72,7 @@ impl Engine {
         let logging = if config.shared_log.is_some() { Logging::Elsewhere } else { Logging::Local };
         let journal = Arc::new(Journal::open(Path::new(&*config.directory), config.journal_memory_bytes, logging)?);
         let driver = Parker::new();
-        let clock = Clock::new(config.simulation.map_or(0, |simulation| simulation.clock_offset));
-        if let Some(time) = config.simulation.and_then(|simulation| simulation.clock_stopped_at) {
-            clock.stop_at(time);
-        }
+        let clock = Clock::new(config.simulation.map(|simulation| simulation.now));
         let hub = Arc::new(Hub::new(host, clock, driver.unparker().clone()));
         let runtime = worker_runtime(&config, &hub)?;
         let pool = Pool::new(Arc::clone(&hub), runtime.handle().clone());
@@ -145,7 +142,6 @@ impl Engine {
             }
             Query::Stats => self.answer(|scheduler| Ok(scheduler.stats())),
             Query::Describe { name } => self.answer(|scheduler| scheduler.describe(&name)),
-            Query::SkipTime => self.answer(Scheduler::skip_time),
             Query::ExportChanges => self.answer(Scheduler::export_changes),
             Query::Import { segment, from, first_shard, last_shard } => {
                 let segment = Segment::decode(&segment)?;

@@ -11,7 +11,7 @@ use crate::{
     },
     protocol::{Export, State, Stats, Status},
     record::{ActionRecord, ActionState, End, Outcome},
-    types::{Blob, Millis, Name, Text},
+    types::{Blob, Name, Text},
 };
 
 impl Scheduler {
@@ -63,13 +63,6 @@ impl Scheduler {
             })?;
         }
         Ok(lines)
-    }
-
-    pub fn skip_time(&mut self) -> Result<Option<Millis>> {
-        let next = self.alarms.first().filter(|_| self.config.simulation.is_some());
-        let offset = next.map(|(at, _)| self.hub.clock.skip_to(*at));
-        self.pump(Vec::new())?;
-        Ok(offset)
     }
 
     pub fn export_changes(&mut self) -> Result<Export> {

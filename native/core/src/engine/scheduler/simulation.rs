@@ -26,9 +26,7 @@ impl Scheduler {
     }
 
     pub fn set_time(&mut self, now: Millis) -> Result<()> {
-        if self.config.simulation.is_some() {
-            self.hub.clock.stop_at(now);
-        }
+        self.hub.clock.set(now);
         self.pump(Vec::new())
     }
 

@@ -62,7 +62,6 @@ public final class Protocol {
         UNKNOWN_CALLS,
         STATS,
         DESCRIBE,
-        SKIP_TIME,
         EXPORT_CHANGES,
         IMPORT,
         LIST_ACTIONS,
