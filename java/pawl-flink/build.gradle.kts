@@ -1,12 +1,64 @@
 plugins {
-    id("pawl.jdk-matrix")
+    id("pawl.java")
 }
 
 description = "Durable actions in Flink jobs"
 
+val flinks = listOf(1, 2).associateWith { configurations.create("flink$it") { isCanBeConsumed = false } }
+flinks.values.forEach { it.extendsFrom(configurations.testImplementation.get(), configurations.testRuntimeOnly.get()) }
+
 dependencies {
     api(project(":pawl-core"))
     implementation(libs.slf4j.api)
-    // Compiled against the oldest supported Flink, so that one jar serves them all.
+    // Compiled against the oldest supported Flink, so that one jar serves them all. So are the tests.
     compileOnly(libs.flink1.streaming)
+    testCompileOnly(libs.flink1.streaming)
+    testRuntimeOnly(libs.slf4j.simple)
+
+    "flink1"(libs.flink1.streaming)
+    "flink1"(libs.flink1.rocksdb)
+    "flink2"(libs.flink2.streaming)
+    "flink2"(libs.flink2.rocksdb)
 }
+
+// A test's objects reach its job by reference, so their fields are never serialized.
+tasks.compileTestJava { options.compilerArgs.add("-Xlint:-serial") }
+
+fun Test.runOn(flink: Int, jdk: Int) {
+    group = "verification"
+    javaLauncher = javaToolchains.launcherFor { languageVersion = JavaLanguageVersion.of(jdk) }
+    testClassesDirs = sourceSets.test.get().output.classesDirs
+    classpath = sourceSets.test.get().output + sourceSets.main.get().output + flinks.getValue(flink)
+    systemProperty("pawl.test.flink", (if (flink == 1) libs.versions.flink1 else libs.versions.flink2).get())
+    // The suite is over before the optimizing compiler pays for the cores that it takes.
+    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms512m")
+    // Flink's own start scripts open these.
+    jvmArgs("--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/java.util=ALL-UNNAMED")
+}
+
+tasks.test { runOn(1, 11) }
+
+val everyCombination = flinks.keys.flatMap { flink ->
+    listOf(11, 17, 21, 25).map { jdk ->
+        tasks.register<Test>("testFlink${flink}Jdk$jdk") {
+            description = "Runs the tests on Flink $flink.x and JDK $jdk."
+            runOn(flink, jdk)
+        }
+    }
+}
+
+tasks.register("testMatrix") {
+    group = "verification"
+    description = "Runs the tests on every supported Flink and JDK."
+    dependsOn(everyCombination)
+}
+
+val coreTests = mapOf(1 to 17, 2 to 25).map { (flink, jdk) ->
+    tasks.register<Test>("testCoreFlink${flink}Jdk$jdk") {
+        description = "Runs the tests that are tagged core on Flink $flink.x and JDK $jdk."
+        runOn(flink, jdk)
+        useJUnitPlatform { includeTags("core") }
+    }
+}
+
+tasks.check { dependsOn("testFlink2Jdk21", coreTests) }

@@ -42,7 +42,19 @@ public abstract class KeyedAction<K, I, O> implements Serializable {
         return of(name, TypeRef.of(inputType), TypeRef.of(outputType), body);
     }
 
-    /** Returns an action with a generic input or output. */
+    /** Returns an action with a generic input. */
+    public static <K, I, O> KeyedAction<K, I, O> of(
+            String name, TypeRef<I> inputType, Class<O> outputType, Body<K, I, O> body) {
+        return of(name, inputType, TypeRef.of(outputType), body);
+    }
+
+    /** Returns an action with a generic output. */
+    public static <K, I, O> KeyedAction<K, I, O> of(
+            String name, Class<I> inputType, TypeRef<O> outputType, Body<K, I, O> body) {
+        return of(name, TypeRef.of(inputType), outputType, body);
+    }
+
+    /** Returns an action with a generic input and output. */
     public static <K, I, O> KeyedAction<K, I, O> of(
             String name, TypeRef<I> inputType, TypeRef<O> outputType, Body<K, I, O> body) {
         return new OfBody<>(name, inputType, outputType, body);

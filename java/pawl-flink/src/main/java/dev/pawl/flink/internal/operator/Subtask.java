@@ -139,10 +139,7 @@ final class Subtask<K, I, O> {
         try {
             signal = reader.call();
             Ids.require("A signal's id", signal.id(), maxIdBytes);
-            Object value = signal.value();
-            bytes = parts.driver
-                    .values()
-                    .encodeArgument("The signal", value, value == null ? Void.class : value.getClass());
+            bytes = parts.driver.values().encodeSignal(signal.value(), signal.type().type());
         } catch (Exception e) {
             parts.failures.handleBadSignal(e);
             return;
