@@ -2,11 +2,11 @@
 
 pub mod describe;
 mod directory;
+mod frames;
 pub mod keys;
 mod options;
 mod reader;
 pub mod segment;
-mod torn;
 mod trial;
 
 use std::{ops::Deref, path::Path};

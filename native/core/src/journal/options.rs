@@ -20,8 +20,10 @@ pub fn options(memory_bytes: u64) -> Options {
     options.set_write_buffer_size(quarter);
     options.set_max_write_buffer_number(2);
     options.set_memtable_whole_key_filtering(true);
-    options.set_memtable_prefix_bloom_ratio(0.02);
+    // Allocated at once, and RocksDB aborts the process if that fails, so it does not grow with a huge setting.
+    options.set_memtable_prefix_bloom_ratio(f64::min(0.02, f64::from(8 << 20) / quarter as f64));
     options.set_compression_type(DBCompressionType::Lz4);
+    options.set_max_manifest_file_size(4 << 20);
     options.set_max_open_files(256);
     options.set_max_file_opening_threads(1);
     options.set_allow_concurrent_memtable_write(false);

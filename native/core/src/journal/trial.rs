@@ -13,9 +13,9 @@ use rocksdb::{DB, ErrorKind, Options};
 
 use super::{
     directory::{Directory, io_error},
+    frames::{self, Tear},
     options::chain_logs,
     reader::Reader,
-    torn::{self, Tear},
 };
 use crate::error::{Error, Result};
 
@@ -30,12 +30,16 @@ impl Trial<'_> {
     /// Succeeds if recovery will lose nothing that was synced. Otherwise the directory stays as it is.
     pub fn run(&self) -> Result<()> {
         let database = self.directory.database();
+        let io = |error| io_error(self.directory.path(), &error);
+        // Even a read-only RocksDB would make the directory.
+        if !database.join("CURRENT").try_exists().map_err(io)? {
+            return Err(self.damaged("db/CURRENT is missing".to_owned()));
+        }
         let refusal = match self.recover(&database) {
             Err(refusal @ Error::Damaged { .. }) => refusal,
             result => return result,
         };
-        let io = |error| io_error(self.directory.path(), &error);
-        let tears = if database.is_dir() { torn::find(&database).map_err(io)? } else { Vec::new() };
+        let tears = frames::find_tears(&database).map_err(io)?;
         if tears.is_empty() {
             return Err(refusal);
         }
@@ -45,6 +49,9 @@ impl Trial<'_> {
     }
 
     fn recover(&self, database: &Path) -> Result<()> {
+        if let Some(file) = frames::find_trap(database).map_err(|error| io_error(self.directory.path(), &error))? {
+            return Err(self.damaged(format!("db/{file} has a record of an unknown type")));
+        }
         let mut without_logs = self.options.clone();
         without_logs.set_wal_dir(self.directory.path());
         let in_tables = self.open(&without_logs, database)?.latest_sequence_number();
@@ -52,18 +59,19 @@ impl Trial<'_> {
         let db = self.open(&chain_logs(self.options), database)?;
         let recovered = db.latest_sequence_number();
         let in_logs = db.property_int_value("rocksdb.num-entries-active-mem-table").ok().flatten().unwrap_or(0);
-        let reader = Reader { db, directory: self.directory.path().to_owned() };
         if recovered < self.synced {
-            return Err(
-                reader.damaged(&format!("{} writes were synced, but only {recovered} can be read", self.synced))
-            );
+            return Err(self.damaged(format!("{} writes were synced, but only {recovered} can be read", self.synced)));
         }
         // Each write takes one number. RocksDB steps over a zeroed block, or a table that its manifest has lost.
         if let missing @ 1.. = recovered.saturating_sub(in_tables + in_logs) {
-            return Err(reader.damaged(&format!("{missing} of its {recovered} writes are in no table and no log")));
+            return Err(self.damaged(format!("{missing} of its {recovered} writes are in no table and no log")));
         }
         // What the engine reads when it opens, which would be too late to leave the directory untouched.
-        reader.unfinished(|_, _| Ok(()))
+        Reader { db, directory: self.directory.path().to_owned() }.unfinished(|_, _| Ok(()))
+    }
+
+    fn damaged(&self, detail: String) -> Error {
+        Error::Damaged { directory: self.directory.path().to_owned(), detail }
     }
 
     /// Whatever the operating system did not cause comes from the files' content, or from a file that is gone.
@@ -90,7 +98,7 @@ impl MendedView {
         for entry in fs::read_dir(path::absolute(database)?)? {
             let entry = entry?;
             let shown = view.0.join(entry.file_name());
-            match tears.iter().find(|tear| tear.file == entry.file_name()) {
+            match tears.iter().find(|tear| entry.file_name() == *tear.file) {
                 Some(tear) => fs::copy(entry.path(), shown).and_then(|_| tear.cut(&view.0))?,
                 None => symlink(entry.path(), shown)?,
             }
