@@ -1,5 +1,7 @@
 //! A handle of any kind: matching it against its record, and passing tasks on to its kind.
 
+use std::mem::replace;
+
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -23,6 +25,14 @@ pub(super) struct Node {
     pub active: bool,
     pub kind: Kind,
     trail: Trail,
+    told: Told,
+}
+
+/// What a gather or a race has passed on to its children.
+#[derive(Default)]
+struct Told {
+    abort: bool,
+    lose: bool,
 }
 
 pub(super) enum Kind {
@@ -72,7 +82,8 @@ impl Node {
                 return Err(mismatch(format!("was recorded as a {}, but is now a {}", found.kind(), wanted.kind())));
             }
         };
-        Ok(Self { id: spec.id, parents: Vec::new(), active: false, kind, trail: Trail { history, ..Trail::default() } })
+        let trail = Trail { history, ..Trail::default() };
+        Ok(Self { id: spec.id, parents: Vec::new(), active: false, kind, trail, told: Told::default() })
     }
 
     pub fn children(&self) -> Vec<NodeId> {
@@ -108,6 +119,9 @@ impl Node {
             Task::Activate => self.active = true,
             // A call that is told to stop settles by itself from then on, whether or not anything awaits it.
             Task::Abort(_) | Task::Lose if matches!(self.kind, Kind::Call(_)) => self.active = true,
+            // Once each: where groups share children, the number of paths to a handle doubles with each level.
+            Task::Abort(_) if !self.is_leaf() && replace(&mut self.told.abort, true) => return None,
+            Task::Lose if !self.is_leaf() && replace(&mut self.told.lose, true) => return None,
             Task::Timer => self.trail.timer = None,
             _ => {}
         }
