@@ -217,3 +217,42 @@ use_shellcheck() {
     install_tool shellcheck ShellCheck shellcheck
     PATH=$PATH:$CACHE/shellcheck/bin
 }
+
+# Exports PAWL_WEED, the S3 server for the test of the shared log on an object store.
+use_seaweedfs() {
+    if [[ -n ${PAWL_WEED:-} ]]; then return; fi
+    install_tool seaweedfs-4.18 "SeaweedFS 4.18 (set PAWL_WEED to its weed command)" seaweedfs=4.18
+    export PAWL_WEED=$CACHE/seaweedfs-4.18/bin/weed
+}
+
+# use_flink VERSION: sets FLINK to the home of that Flink distribution.
+# shellcheck disable=SC2034
+use_flink() {
+    FLINK=$CACHE/flink-$1
+    cache_once "flink-$1" unpack_flink "$1" "$FLINK"
+}
+
+# The Flink project publishes its jars and its scripts as two Python packages. They are unpacked, not installed.
+unpack_flink() {
+    local version=$1 home=$2 scratch=$2/download archive
+    local download=(python3 -m pip download --quiet --no-deps --no-cache-dir --dest "$scratch")
+    python3 -m pip --version >/dev/null 2>&1 || die "this needs python3 with pip, to download Flink."
+    say "Downloading Flink $version from PyPI into $home"
+    # Every wheel has the same scripts, so naming one makes this independent of the local Python.
+    {
+        "${download[@]}" --only-binary :all: --python-version 3.11 --platform manylinux2014_x86_64 \
+            "apache-flink==$version" &&
+            with_progress "echo downloading" "${download[@]}" "apache-flink-libraries==$version"
+    } || die "could not download Flink $version with pip."
+    for archive in "$scratch"/*; do
+        case $archive in
+        *.whl) python3 -m zipfile -e "$archive" "$scratch" ;;
+        *) mkdir -p "$scratch/pyflink" && tar -xzf "$archive" -C "$scratch" &&
+            cp -R "$scratch"/*/deps/{bin,lib} "$scratch/pyflink/" ;;
+        esac
+    done
+    mv "$scratch"/pyflink/{bin,conf,lib} "$home/"
+    mkdir "$home/plugins"
+    chmod +x "$home"/bin/*.sh "$home/bin/flink"
+    rm -rf "$scratch"
+}

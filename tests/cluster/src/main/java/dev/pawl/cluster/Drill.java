@@ -1,0 +1,177 @@
+package dev.pawl.cluster;
+
+import dev.pawl.cluster.service.EffectService;
+import dev.pawl.cluster.service.Ledger;
+import dev.pawl.cluster.service.Stall;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** The faults. Each hits while calls are in flight, and after orders have finished since the last checkpoint. */
+final class Drill {
+    private static final int ORDERS_BEFORE_FAULT = 15;
+
+    private final Cluster cluster;
+    private final Path jar;
+    private final Path savepoints;
+    private final EffectService durable;
+    private final EffectService async;
+    private final Ledger ledger;
+    private final long began = System.nanoTime();
+    private @Nullable Job job;
+    private Deployment deployment = new Deployment(2, "rocksdb", false);
+    private int faults;
+    private int submissions;
+
+    Drill(Cluster cluster, Path jar, Path savepoints, EffectService durable, EffectService async) {
+        this.cluster = cluster;
+        this.jar = jar;
+        this.savepoints = savepoints;
+        this.durable = durable;
+        this.async = async;
+        ledger = durable.ledger();
+    }
+
+    int faults() {
+        return faults;
+    }
+
+    int submissions() {
+        return submissions;
+    }
+
+    String lastJobFailure() throws Exception {
+        return job == null ? "none" : job.lastFailure();
+    }
+
+    void begin() throws Exception {
+        String version = cluster.start();
+        report("Flink " + version + " is up on JDK " + Runtime.version().feature());
+        submit(List.of());
+        report("Submitted with " + deployment);
+    }
+
+    /** Takes a checkpoint among running actions. */
+    void checkpoint() throws Exception {
+        awaitMoreOrders(1);
+        job().checkpoint();
+    }
+
+    void kill() throws Exception {
+        InFlight calls = catchCalls();
+        cluster.destroyAndReplace(calls.owner);
+        recover(calls, "Killed a TaskManager with SIGKILL and deleted its disk");
+    }
+
+    void freeze() throws Exception {
+        InFlight calls = catchCalls();
+        calls.owner.process().signal("STOP");
+        awaitOrdersOf(calls);
+        // It wakes to replies for its calls, and goes on to the next ones unless the log's fence stops it.
+        calls.release();
+        calls.owner.process().signal("CONT");
+        recover(calls, "Froze a TaskManager with SIGSTOP until it was replaced, and woke it");
+    }
+
+    /** The calls in flight either return during the stop's grace period, or outlast it. */
+    void rescale(Deployment next, boolean callsReturn) throws Exception {
+        InFlight calls = catchCalls();
+        Callable<String> savepoint = job().stop(savepoints, false);
+        if (callsReturn) {
+            calls.release();
+        }
+        deployment = next;
+        submit(List.of("--fromSavepoint", savepoint.call()));
+        recover(calls, "Stopped with a savepoint, and restored it with " + next);
+    }
+
+    String latestCheckpoint() throws Exception {
+        return job().latestCheckpoint();
+    }
+
+    void resubmit(String checkpoint) throws Exception {
+        InFlight calls = catchCalls();
+        job().cancel();
+        submit(List.of("--fromSavepoint", checkpoint));
+        recover(calls, "Cancelled the job, and submitted a new one from its retained checkpoint");
+    }
+
+    /** Lets the source get past everything that a fault could have touched, and then lets every order finish. */
+    void drain() throws Exception {
+        awaitMoreOrders(ORDERS_BEFORE_FAULT);
+        job().stop(savepoints, true).call();
+        report("Drained");
+    }
+
+    private InFlight catchCalls() throws Exception {
+        cluster.awaitTaskManagers();
+        awaitMoreOrders(ORDERS_BEFORE_FAULT);
+        long owner = ledger.lastDeliverer();
+        InFlight calls = new InFlight(cluster.taskManager(owner), durable.stall(owner), async.stall(owner));
+        job().await("calls are in flight", () -> calls.durable.isFull() && calls.async.isFull());
+        return calls;
+    }
+
+    private void recover(InFlight calls, String fault) throws Exception {
+        faults++;
+        awaitOrdersOf(calls);
+        calls.release();
+        report(fault);
+    }
+
+    private void awaitOrdersOf(InFlight calls) throws Exception {
+        List<Long> orders = calls.durable.orders();
+        job().await("the orders " + orders + " finish", () -> orders.stream().allMatch(ledger::isFinished));
+    }
+
+    /** These are orders that have not begun yet, so the source has caught up when they finish. */
+    private void awaitMoreOrders(int count) throws Exception {
+        long order = ledger.orders() + count;
+        job().await("order " + order + " finishes", () -> ledger.isFinished(order));
+    }
+
+    private void submit(List<String> restore) throws Exception {
+        long loadsBefore = nativeLoads();
+        List<String> arguments = new ArrayList<>(restore);
+        arguments.addAll(List.of(
+                "-Dparallelism.default=" + deployment.parallelism,
+                "-Dstate.backend.type=" + deployment.backend,
+                "-Dexecution.checkpointing.unaligned.enabled=" + deployment.unaligned,
+                jar.toString(),
+                durable.address().toString(),
+                async.address().toString()));
+        job = cluster.run(arguments);
+        job().await("the new job loads its own copy of the native library", () -> nativeLoads() > loadsBefore);
+        submissions++;
+    }
+
+    private long nativeLoads() throws Exception {
+        return cluster.nativeLoads().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Job job() {
+        return Objects.requireNonNull(job);
+    }
+
+    private void report(String event) {
+        System.out.printf("%4d s  %s%n", (System.nanoTime() - began) / 1_000_000_000, event);
+    }
+
+    /** How a job is submitted. */
+    record Deployment(int parallelism, String backend, boolean unaligned) {
+        @Override
+        public String toString() {
+            return "parallelism " + parallelism + ", " + backend + ", " + (unaligned ? "unaligned" : "aligned");
+        }
+    }
+
+    private record InFlight(Node owner, Stall durable, Stall async) {
+        void release() {
+            durable.end();
+            async.end();
+        }
+    }
+}
