@@ -8,7 +8,7 @@ use crate::{
         spec::{JobEnd, JobId, NodeId, NodeSpec, Policy},
     },
     record::{Happening, Outcome},
-    types::{Blob, Millis, Name, Text},
+    types::{Blob, Millis, Name, Text, Uid},
 };
 
 /// Pairs an answer with its command. The driver chooses it.
@@ -47,6 +47,8 @@ pub struct SharedLogConfig {
 pub struct Simulation {
     /// The clock stands at this time until it is set, so that a slow machine cannot change which timers fire.
     pub now: Millis,
+    /// The journal is in memory, and lasts for as long as an engine with this directory has not been closed.
+    pub in_memory: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -110,6 +112,22 @@ pub enum Command {
     },
     /// No signal will come any more, so every wait for one fails, now and later.
     EndSignals,
+    /// The driver no longer waits for this ticket of a `Join`.
+    Withdraw {
+        ticket: Ticket,
+        name: Name,
+    },
+    /// The run is about to stop because it cannot read this signal, so a later value may take its place.
+    RejectSignal {
+        run: RunId,
+        id: Text,
+    },
+    /// Takes a call that was given up off the list of unknown ones.
+    Dismiss {
+        ticket: Ticket,
+        uid: Uid,
+        id: Text,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

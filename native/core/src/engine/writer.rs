@@ -116,12 +116,13 @@ impl Writer {
     /// Writes the batch, releases what waited for that, and asks for a sync if anything waits for one.
     pub fn flush(&mut self) -> Result<()> {
         self.write()?;
+        // First, so that the commit thread's events cannot overtake these.
+        self.hub.publish(self.once_written.drain(..));
         if !self.once_durable.jobs.is_empty() || !self.once_durable.events.is_empty() {
             self.request_sync()?;
         } else if self.unsynced_ticks.is_some() {
             self.hub.want_tick();
         }
-        self.hub.publish(self.once_written.drain(..));
         Ok(())
     }
 

@@ -217,7 +217,7 @@ impl Call {
     fn retry_or_fail(&mut self, cause: Cause, retry: Retry, reach: Reach, scope: &mut Scope) {
         let used = self.record.attempts.saturating_sub(self.record.forgiven);
         let allowed = match self.spec.policy {
-            _ if self.spec.at_most_once => u32::from(reach != Reach::Unknown),
+            _ if self.spec.at_most_once => 0,
             Some(policy) => policy.max_attempts,
             None => scope.context.rules.max_attempts_after_crashes,
         };
@@ -227,11 +227,11 @@ impl Call {
             (Retry::AfterBackoff, Some(policy)) => Some(backoff_end(&policy, used, scope)),
             (Retry::AfterBackoff, None) | (Retry::Never, _) => None,
         };
-        let Some(at) = at else { return self.fail(cause, reach, scope) };
         // Only an answer ends a doubt, and a failure that is worth retrying is no answer.
-        if self.record.earlier != Reach::Unknown || self.spec.reconciler {
-            self.record.earlier = reach;
-        }
+        let still_in_doubt = self.record.earlier == Reach::Unknown && retry != Retry::Never && !self.spec.reconciler;
+        let reach = if still_in_doubt { Reach::Unknown } else { reach };
+        let Some(at) = at else { return self.fail(cause, reach, scope) };
+        self.record.earlier = reach;
         self.record.phase = CallPhase::Ready { at };
         self.write(scope);
         self.proceed(scope);

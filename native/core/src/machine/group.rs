@@ -60,10 +60,7 @@ impl Gather {
             scope.mark(Happening::Started);
             scope.record(Step::Gather { deadline });
         }
-        match self.deadline {
-            Some(deadline) if deadline <= scope.now() => self.abort(&Cause::Timeout, scope),
-            deadline => scope.set_timer(deadline),
-        }
+        scope.set_timer(self.deadline);
     }
 
     /// Each child records its own end, so the gather has nothing to add.

@@ -158,6 +158,7 @@ impl Machine {
         self.awaiting = self.nodes.contains_key(&root).then_some((root, label));
         self.work(now);
         self.perform(now, root, Task::Activate);
+        self.advance(now);
         self.deliver_cancellation(now);
         Ok(())
     }
@@ -178,6 +179,7 @@ impl Machine {
     }
 
     pub fn signal(&mut self, now: Millis, id: &Text, signal: SignalRecord) {
+        self.advance(now);
         if let Some(&node) = self.context.signals.get(id) {
             self.perform(now, node, Task::Signal(signal));
         } else if let Some(node) = self.nodes.values_mut().find(|node| node.id == *id) {
@@ -186,6 +188,7 @@ impl Machine {
     }
 
     pub fn end_signals(&mut self, now: Millis) {
+        self.advance(now);
         self.context.signals_ended = true;
         let mut waiting: Vec<_> = self.context.signals.values().copied().collect();
         waiting.sort_unstable();

@@ -40,24 +40,28 @@ impl Wait {
         if let Some(WaitRecord { outcome: Some(outcome), .. }) = &self.record {
             return Some(outcome.clone());
         }
-        let mut abort = None;
-        match task {
-            Task::Activate => self.begin(scope),
-            Task::Abort(cause) => abort = Some(cause),
-            Task::Signal(signal) => self.keep_signal(signal),
-            Task::Timer => {}
-            _ => return None,
-        }
-        if scope.context.signals_ended && matches!(self.purpose, Purpose::Signal { .. }) {
-            abort.get_or_insert(Cause::NoSignal);
-        }
-        let (outcome, what) = match (self.natural_end(scope.now()), abort) {
-            (Some(Ok(value)), _) => (Outcome::Value(value), Happening::Succeeded),
-            (Some(Err(cause)), _) | (None, Some(cause)) => {
+        let end = match task {
+            // Even one that is due ends by its timer. Several can have become due while the action was not loaded, and
+            // timers give them their turns in the order in which that happened.
+            Task::Activate => {
+                self.begin(scope);
+                let unanswerable = matches!(self.purpose, Purpose::Signal { .. }) && self.timely_signal().is_none();
+                (unanswerable && scope.context.signals_ended).then_some(Err(Cause::NoSignal))
+            }
+            Task::Abort(cause) => Some(Err(cause)),
+            Task::Signal(signal) => {
+                self.keep_signal(signal);
+                self.timely_signal().map(|signal| Ok(signal.value.clone()))
+            }
+            Task::Timer => Some(self.natural_end()),
+            _ => None,
+        };
+        let (outcome, what) = match end? {
+            Ok(value) => (Outcome::Value(value), Happening::Succeeded),
+            Err(cause) => {
                 let reach = if self.record.is_some() { Reach::Known } else { Reach::NotStarted };
                 (Outcome::Failure(Failure { cause: cause.clone(), reach }), cause.happening())
             }
-            (None, None) => return None,
         };
         scope.context.signals.remove(scope.id);
         scope.mark(what);
@@ -70,20 +74,18 @@ impl Wait {
             scope.mark(Happening::Started);
             self.write(WaitRecord { deadline: self.duration.map(|wait| scope.after(wait)), outcome: None }, scope);
         }
-        scope.set_timer(self.deadline());
+        scope.set_timer(self.ready_at());
         if matches!(self.purpose, Purpose::Signal { .. }) {
             scope.context.signals.insert(scope.id.clone(), scope.node);
         }
     }
 
-    fn natural_end(&self, now: Millis) -> Option<Result<Blob, Cause>> {
-        if let Some(signal) = self.timely_signal() {
-            return Some(Ok(signal.value.clone()));
+    fn natural_end(&self) -> Result<Blob, Cause> {
+        match (&self.purpose, self.timely_signal()) {
+            (Purpose::Sleep, _) => Ok(Blob::default()),
+            (Purpose::Signal { .. }, Some(signal)) => Ok(signal.value.clone()),
+            (Purpose::Signal { .. }, None) => Err(Cause::Timeout),
         }
-        self.deadline().filter(|&deadline| deadline <= now).map(|_| match self.purpose {
-            Purpose::Sleep => Ok(Blob::default()),
-            Purpose::Signal { .. } => Err(Cause::Timeout),
-        })
     }
 
     /// What counts is when the signal came, not when the action was next loaded.

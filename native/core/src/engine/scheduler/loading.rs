@@ -102,6 +102,7 @@ impl Scheduler {
 
     fn load(&mut self, name: &Arc<Name>, input: Blob, unvisited: HashSet<Text>, may_have_signals: bool) {
         let id = self.next_number();
+        self.rejected_signals.remove(name);
         let Some(entry) = self.entries.get_mut(name) else { return };
         entry.place = Place::Loaded(id);
         let cancelled_at = match &entry.record.cancellation {

@@ -7,6 +7,7 @@ mod queries;
 mod requests;
 mod retention;
 mod runs;
+mod signals;
 mod simulation;
 
 use std::{
@@ -107,6 +108,8 @@ pub(super) struct Scheduler {
     /// Actions whose end is in the unwritten batch, so that a read would miss it.
     just_ended: HashSet<Arc<Name>>,
     backlog: VecDeque<Arc<Name>>,
+    /// For each action that stopped on a signal that it could not read, the id of that signal.
+    rejected_signals: HashMap<Arc<Name>, Text>,
     runs: FxHashMap<RunId, Run>,
     loaded_input_bytes: u64,
     /// Runs in a long wait, oldest first: those to unload when room is needed.
@@ -140,6 +143,7 @@ impl Scheduler {
             entries: HashMap::new(),
             just_ended: HashSet::new(),
             backlog: VecDeque::new(),
+            rejected_signals: HashMap::new(),
             runs: FxHashMap::default(),
             loaded_input_bytes: 0,
             long_waits: BTreeSet::new(),
@@ -230,6 +234,9 @@ impl Scheduler {
             Command::Drain => self.drain(),
             Command::Forget { name } => self.forget(&name)?,
             Command::EndSignals => self.end_signals()?,
+            Command::Withdraw { ticket, name } => self.withdraw(ticket, &name),
+            Command::RejectSignal { run, id } => self.reject_signal(run, id),
+            Command::Dismiss { ticket, uid, id } => self.dismiss(ticket, uid, &id)?,
         }
         self.writer.end_transition()
     }

@@ -1,4 +1,4 @@
-//! What callers ask of an action from outside: submit it, join it, signal it, cancel it, resume it.
+//! What callers ask of an action from outside: submit it, join it, cancel it, resume it.
 
 use std::sync::Arc;
 
@@ -8,11 +8,8 @@ use crate::{
     error::Result,
     journal::keys,
     protocol::{Event, JoinMode, Reply, Ticket},
-    record::{
-        self, ActionRecord, ActionState, Cancellation, End, Happening, Outcome, SignalRecord, Step, StepRecord,
-        WaitRecord,
-    },
-    types::{Blob, Name, Text, Uid},
+    record::{self, ActionRecord, ActionState, Cancellation, End, Happening, Outcome, Step, StepRecord, UnknownCall},
+    types::{Blob, Name, Uid},
 };
 
 pub(super) enum Found {
@@ -78,23 +75,27 @@ impl Scheduler {
     }
 
     fn attach(&mut self, ticket: Ticket, name: &Arc<Name>, mode: JoinMode) {
-        let Some(entry) = self.entries.get_mut(name) else { return };
-        let run = match entry.place {
-            Place::Loaded(run) => self.runs.get_mut(&run),
-            _ => None,
-        };
-        match (entry.place, run.map(|run| &mut run.stage)) {
-            (Place::Stopped, _) | (_, Some(Stage::Stopping { load_again: false })) if mode == JoinMode::Watch => {
-                return self.reply(ticket, Reply::ActionStopped);
-            }
-            (Place::Stopped, _) => {
-                entry.place = Place::Queued;
-                self.backlog.push_back(Arc::clone(name));
-            }
-            (_, Some(Stage::Stopping { load_again })) => *load_again = true,
-            _ => {}
+        if mode != JoinMode::Watch {
+            self.restart_if_stopped(name);
         }
-        entry.tickets.push(ticket);
+        let Some(entry) = self.entries.get_mut(name) else { return };
+        let stopped = match entry.place {
+            Place::Loaded(run) => matches!(self.runs[&run].stage, Stage::Stopping { load_again: false }),
+            place => place == Place::Stopped,
+        };
+        if stopped { self.reply(ticket, Reply::ActionStopped) } else { entry.tickets.push(ticket) }
+    }
+
+    pub(super) fn restart_if_stopped(&mut self, name: &Arc<Name>) {
+        let Some(entry) = self.entries.get_mut(name) else { return };
+        if entry.place == Place::Stopped {
+            entry.place = Place::Queued;
+            self.backlog.push_back(Arc::clone(name));
+        } else if let Place::Loaded(run) = entry.place
+            && let Some(Stage::Stopping { load_again }) = self.runs.get_mut(&run).map(|run| &mut run.stage)
+        {
+            *load_again = true;
+        }
     }
 
     fn reopen(&mut self, name: &Arc<Name>, mut record: ActionRecord, end: &End, retry: bool) -> Result<()> {
@@ -116,43 +117,20 @@ impl Scheduler {
         Ok(())
     }
 
-    pub(super) fn signal(&mut self, ticket: Ticket, name: Arc<Name>, id: &Text, value: Blob) -> Result<()> {
-        let reply = match self.find(&name)? {
-            Found::Nothing => Reply::NoSuchAction,
-            Found::Ended(..) => Reply::ActionEnded,
-            Found::Unfinished(uid) if self.is_signal_closed(uid, id)? => Reply::TooLate,
-            Found::Unfinished(uid) => {
-                self.wake(&name);
-                let entry = &self.entries[&name];
-                let signal = SignalRecord { at: self.now, value };
-                self.writer.put(&Owner::of(&name, &entry.record), &keys::signal(uid, id), &signal);
-                if let Place::Loaded(run) = entry.place {
-                    self.step(run, |run, now| {
-                        run.may_have_signals = true;
-                        run.machine.signal(now, id, signal);
-                    })?;
-                }
-                Reply::Done
-            }
-        };
-        self.reply(ticket, reply);
-        Ok(())
-    }
-
-    pub(super) fn end_signals(&mut self) -> Result<()> {
-        self.signals_ended = true;
-        for run in self.runs.keys().copied().collect::<Vec<_>>() {
-            self.step(run, |run, now| run.machine.end_signals(now))?;
+    pub(super) fn withdraw(&mut self, ticket: Ticket, name: &Name) {
+        if let Some(entry) = self.entries.get_mut(name) {
+            entry.tickets.retain(|&other| other != ticket);
         }
-        self.entries.keys().cloned().collect::<Vec<_>>().iter().for_each(|name| self.wake(name));
-        Ok(())
     }
 
-    fn is_signal_closed(&mut self, uid: Uid, id: &str) -> Result<bool> {
-        let journal = self.writer.current()?;
-        let over = |wait: &WaitRecord| wait.outcome.is_some() || wait.deadline.is_some_and(|at| at <= self.now);
-        Ok(journal.get::<SignalRecord>(&keys::signal(uid, id))?.is_some()
-            || matches!(journal.step(uid, id)?, Some(StepRecord { step: Step::Signal(wait), .. }) if over(&wait)))
+    pub(super) fn dismiss(&mut self, ticket: Ticket, uid: Uid, id: &str) -> Result<()> {
+        let key = keys::unknown(uid, id);
+        let listed = self.writer.current()?.get::<UnknownCall>(&key)?.is_some();
+        if listed {
+            self.writer.change_locally(&key, None);
+        }
+        self.reply(ticket, if listed { Reply::Done } else { Reply::TooLate });
+        Ok(())
     }
 
     pub(super) fn cancel_action(&mut self, ticket: Ticket, name: Arc<Name>) -> Result<()> {

@@ -145,6 +145,7 @@ impl Scheduler {
         let long = self.now.saturating_add(self.config.shared_log.map_or(LONG_WAIT, |log| log.long_wait));
         let wait = match timer {
             _ if !run.machine.is_waiting() => LongWait::None,
+            Some(at) if at <= self.now => LongWait::None,
             _ if run.machine.expects_signal() => LongWait::ForSignal,
             Some(at) if at < long => LongWait::None,
             _ => LongWait::ForTime,

@@ -38,7 +38,17 @@ public abstract class Action<I extends @Nullable Object, O extends @Nullable Obj
         return of(name, TypeRef.of(inputType), TypeRef.of(resultType), body);
     }
 
-    /** Returns an action with a generic input or result. */
+    /** Returns an action with a generic input. */
+    public static <I, O> Action<I, O> of(String name, TypeRef<I> inputType, Class<O> resultType, Body<I, O> body) {
+        return of(name, inputType, TypeRef.of(resultType), body);
+    }
+
+    /** Returns an action with a generic result. */
+    public static <I, O> Action<I, O> of(String name, Class<I> inputType, TypeRef<O> resultType, Body<I, O> body) {
+        return of(name, TypeRef.of(inputType), resultType, body);
+    }
+
+    /** Returns an action with a generic input and result. */
     public static <I, O> Action<I, O> of(String name, TypeRef<I> inputType, TypeRef<O> resultType, Body<I, O> body) {
         return new OfBody<>(name, inputType, resultType, body);
     }

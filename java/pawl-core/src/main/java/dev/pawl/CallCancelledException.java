@@ -1,7 +1,7 @@
 package dev.pawl;
 
 /**
- * A handle was cancelled or lost a race. Thrown by itself, it means that there was no effect; if there may have been
+ * A handle was cancelled, lost a race, or ran out of attempts after crashes that had no effect. Thrown by itself, it means that there was no effect; if there may have been
  * one, it is the cause of an {@link UnknownOutcomeException}.
  */
 public final class CallCancelledException extends PawlException {

@@ -46,20 +46,25 @@ public interface DurableRuntime extends AutoCloseable {
     <I extends @Nullable Object, O extends @Nullable Object> Submission<O> submit(
             Action<I, O> action, String requestId, I input);
 
-    /** Returns the result of an earlier request. It fails with {@code NoSuchElementException} if there is none. */
+    /** Returns the result of an earlier request. It fails with {@code NoSuchElementException} if there is none. Cancel
+     * the future to stop waiting. */
     <O extends @Nullable Object> CompletableFuture<O> result(Action<?, O> action, String requestId);
 
     /** Returns where a request stands, or nothing if it was never submitted or has expired. */
     Optional<ActionStatus> status(Action<?, ?> action, String requestId);
 
     /**
-     * Sends a value to an action's {@linkplain RunnerContext#signal signal}, and returns once that is durable.
+     * Sends a value to an action's {@linkplain RunnerContext#signal signal}, and returns once that is durable. If
+     * the action stopped because it could not read the earlier value, this one replaces it and resumes the action.
      *
      * @return false if the signal already had a value, which stays, or had timed out
      * @throws java.util.NoSuchElementException if there is no such request
      * @throws IllegalStateException if the action has finished
      */
     boolean signal(Action<?, ?> action, String requestId, String id, @Nullable Object value);
+
+    /** Sends a signal of a generic type, such as a list whose elements carry type information. */
+    <T> boolean signal(Action<?, ?> action, String requestId, String id, @Nullable T value, TypeRef<T> type);
 
     /**
      * Makes the action's current or next await throw {@link ActionCancelledException}, and returns once that is
@@ -79,6 +84,14 @@ public interface DurableRuntime extends AutoCloseable {
     /** Returns the calls whose effect is in doubt: those being settled, and those that Pawl gave up on. */
     List<UnknownCall> unknownCalls();
 
+    /**
+     * Takes a call that Pawl gave up on off that list, once its real state has been dealt with. Its recorded outcome
+     * does not change.
+     *
+     * @return false if it is not listed, or is still being settled
+     */
+    boolean dismiss(UnknownCall call);
+
     /** Returns the current counts. */
     RuntimeStats stats();
 
@@ -92,7 +105,7 @@ public interface DurableRuntime extends AutoCloseable {
      */
     void close(Duration grace);
 
-    /** Closes without grace. Closing again does nothing. */
+    /** Closes without grace. If closing has begun, this only waits for it to end. */
     @Override
     void close();
 

@@ -15,6 +15,7 @@ import dev.pawl.CallInfo;
 import dev.pawl.DurableCallable;
 import dev.pawl.DurableFuture;
 import dev.pawl.UnknownOutcomeException;
+import dev.pawl.UnrecordableResultException;
 import java.io.IOException;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -207,5 +208,54 @@ class ActionControlTest extends RuntimeFixture {
         assertThat(failureOf(runtime.submit(scripted, REQUEST, "input"))).hasMessage("run 2");
         get(runtime.resume(scripted, REQUEST));
         assertThat(effects.all()).containsExactly("pay");
+    }
+
+    @Test
+    void resumeDoesNotStartAnAtMostOnceCallAgain() throws Exception {
+        start(ctx -> ctx.durableExecute(
+                        effects.failing("pay", new IOException("timed out")).withAtMostOnce()))
+                .failure();
+
+        assertThat(failureOf(runtime.resume(scripted, REQUEST))).isInstanceOf(IOException.class);
+        assertThat(effects.all()).containsExactly("pay");
+    }
+
+    @Test
+    void resumeDoesNotRepeatACallWhoseResultCouldNotBeRecorded() throws Exception {
+        options.maxValueBytes(100);
+        start(ctx -> ctx.durableExecute(DurableCallable.of(
+                        "pay", String.class, () -> effects.add("pay").repeat(100))))
+                .failure();
+
+        assertThat(failureOf(runtime.resume(scripted, REQUEST))).isInstanceOf(UnrecordableResultException.class);
+        assertThat(effects.all()).containsExactly("pay");
+    }
+
+    @Test
+    void cancellationTellsWhatBecameOfACallThatHadNoHandleInTheCode() throws Exception {
+        Started<Object> started = start(ctx -> {
+            try {
+                return ctx.durableExecute(effects.stuck("pay").withReconciler(() -> "found"));
+            } catch (ActionCancelledException e) {
+                return "cancelled, but " + e.interrupted().await();
+            }
+        });
+        effects.await("pay");
+        runtime.cancel(scripted, REQUEST);
+
+        assertThat(started.result()).isEqualTo("cancelled, but found");
+    }
+
+    @Test
+    void watcherThatGivesUpFreesItsPlace() throws Exception {
+        options.maxPendingSubmissions(2).admissionTimeout(Waiting.PATIENCE);
+        Started<String> started = start(saga);
+
+        for (int poll = 0; poll < 10; poll++) {
+            assertThat(runtime.result(scripted, REQUEST).cancel(false)).isTrue();
+        }
+
+        signal("approval", "yes");
+        assertThat(started.result()).isEqualTo("yes");
     }
 }

@@ -191,6 +191,34 @@ class ClosingTest extends RuntimeFixture {
         assertThat(get(callback)).isTrue();
     }
 
+    @Test
+    void secondCloseDoesNotCutTheGraceShort() throws Exception {
+        Started<String> started = start(ctx -> ctx.durableExecute(effects.gated("pay", gate)));
+        effects.await("pay");
+        Thread first = new Thread(() -> runtime.close(Waiting.PATIENCE));
+        Thread second = new Thread(runtime::close);
+
+        first.start();
+        Waiting.until("the grace has begun", () -> first.getState() == Thread.State.TIMED_WAITING);
+        second.start();
+        Waiting.until("the second closer waits", () -> second.getState() == Thread.State.WAITING);
+        gate.open();
+
+        assertThat(started.result()).isEqualTo("pay");
+        first.join();
+        second.join();
+    }
+
+    @Test
+    void acceptedSubmissionIsStillAcceptedAfterClosing() throws Exception {
+        Started<Void> started = start(ctx -> ctx.sleep("nap", NEVER).await());
+        Waiting.get(started.submission.accepted());
+
+        runtime.close();
+
+        assertThat(started.submission.accepted()).isCompleted();
+    }
+
     private void closeWithGraceAndThenOpenTheGate() throws Exception {
         FutureTask<Void> closing = new FutureTask<>(() -> runtime.close(NEVER), null);
         Thread closer = new Thread(closing);

@@ -198,4 +198,27 @@ class HandleTest extends RuntimeFixture {
 
         assertThat(failure).isInstanceOf(IOException.class).hasMessage("no stock");
     }
+
+    @Test
+    void awaitingAnotherActionsHandleStopsTheBorrowerAndNotTheOwner() throws Exception {
+        CompletableFuture<DurableFuture<String>> lent = new CompletableFuture<>();
+        Action<String, String> owner = Action.of("owner", String.class, String.class, (ctx, input) -> {
+            DurableFuture<String> answer = ctx.signal("answer", String.class);
+            lent.complete(answer);
+            return answer.await();
+        });
+        Action<String, String> borrower = Action.of(
+                "borrower",
+                String.class,
+                String.class,
+                (ctx, input) -> thrownBy(lent.join()::await).getMessage());
+        open(owner, borrower);
+        CompletableFuture<String> owned = runtime.submit(owner, REQUEST, "");
+        Waiting.get(lent);
+
+        assertThat(Waiting.failureOf(runtime.submit(borrower, REQUEST, ""))).isInstanceOf(MisuseException.class);
+
+        runtime.signal(owner, REQUEST, "answer", "mine");
+        assertThat(Waiting.get(owned)).isEqualTo("mine");
+    }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pawl.CallTimeoutException;
 import dev.pawl.DurableCallable;
+import dev.pawl.MisuseException;
 import dev.pawl.TypeRef;
 import java.time.Duration;
 import java.time.Instant;
@@ -121,5 +122,18 @@ class SignalTest extends RuntimeFixture {
             return APPROVAL.run(ctx);
         });
         assertThat(result).isEqualTo("at once");
+    }
+
+    @Test
+    void signalThatTheActionCannotReadMayBeSentAgain() throws Exception {
+        Started<String> started = start(
+                ctx -> effects.add("approved " + ctx.signal("ok", Boolean.class).await()));
+        signal("ok", "yes");
+        assertThat(started.failure()).isInstanceOf(MisuseException.class).hasMessageContaining("send the signal again");
+
+        assertThat(signal("ok", true)).isTrue();
+
+        Waiting.get(runtime.result(scripted, REQUEST));
+        assertThat(effects.all()).containsExactly("approved true");
     }
 }

@@ -245,6 +245,36 @@ class UnknownOutcomeTest extends RuntimeFixture {
         assertThat(effects.all()).containsExactly("pay", "looked");
     }
 
+    @Test
+    void attemptInDoubtIsNotForgottenWhenTheRetriesRunOut() throws Exception {
+        DurableCallable<String> pay = DurableCallable.of("pay", String.class, () -> {
+                    if (CallInfo.current().attempt() == 1) {
+                        return Waiting.forever();
+                    }
+                    throw new IllegalStateException("503");
+                })
+                .withTimeout(BRIEF.multipliedBy(10))
+                .withRetryPolicy(quickRetries(3));
+
+        assertThat(start(ctx -> ctx.durableExecute(pay)).failure())
+                .isInstanceOf(UnknownOutcomeException.class)
+                .hasRootCauseMessage("503");
+        assertThat(runtime.unknownCalls()).hasSize(1);
+    }
+
+    @Test
+    void dismissedCallLeavesTheListForGood() throws Exception {
+        start(ctx -> ctx.durableExecute(effects.stuck("pay").withTimeout(BRIEF)))
+                .failure();
+        UnknownCall call = runtime.unknownCalls().get(0);
+
+        assertThat(runtime.dismiss(call)).isTrue();
+        assertThat(runtime.dismiss(call)).isFalse();
+
+        open(scripted);
+        assertThat(runtime.unknownCalls()).isEmpty();
+    }
+
     private Exception failureOfCall(DurableCallable<String> call) throws Exception {
         return run(ctx -> thrownBy(() -> ctx.durableExecute(call)));
     }

@@ -2,6 +2,8 @@ package dev.pawl.internal.action;
 
 import dev.pawl.CallTimeoutException;
 import dev.pawl.RetryPolicy;
+import dev.pawl.UnknownOutcomeException;
+import dev.pawl.UnrecordableResultException;
 import dev.pawl.internal.call.CallSpec;
 import dev.pawl.internal.call.Durations;
 import dev.pawl.internal.suspend.Ambient;
@@ -43,6 +45,16 @@ final class Call<T extends @Nullable Object> extends Leaf<T> {
         return delay.isPresent()
                 ? out -> out.variant(Retry.AFTER).millis(Durations.atLeastZero(delay.get()))
                 : out -> out.variant(Retry.AFTER_BACKOFF);
+    }
+
+    /**
+     * Tells whether resuming the action may reopen this failed call. One whose result was lost has had its effect, and
+     * an at-most-once call can only be reconciled again.
+     */
+    boolean mayBeResumed() {
+        Exception failure = seenFailure();
+        return !(failure instanceof UnrecordableResultException)
+                && (!spec.atMostOnce() || failure instanceof UnknownOutcomeException);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.pawl.internal.action;
 
 import dev.pawl.JournalException;
 import dev.pawl.MisuseException;
+import dev.pawl.PawlException;
 import dev.pawl.RuntimeClosedException;
 import dev.pawl.Suspension;
 import dev.pawl.internal.codec.Ids;
@@ -61,6 +62,7 @@ public final class Driver {
     private final CountDownLatch drained = new CountDownLatch(1);
     private final Engine engine;
     private final Watchdog watchdog;
+    private volatile @Nullable Throwable closeCause;
 
     /**
      * Opens the journal.
@@ -99,14 +101,19 @@ public final class Driver {
         return fibers.suspension();
     }
 
-    /** Tells whether the caller is an action's code, for which waiting on the driver would be waiting on itself. */
-    public boolean isInAction() {
-        Turn current = turn;
-        return current != null && current.thread.equals(Thread.currentThread());
+    /** Stops the action whose code is the caller, if any: waiting on the driver would be waiting on itself. */
+    public void requireOutsideAction() {
+        Execution caller = caller();
+        if (caller != null) {
+            throw caller.misuse(
+                    "The code of " + caller.name + " used its runtime, which is an effect and could block the driver."
+                            + " Do that inside a durable call",
+                    null);
+        }
     }
 
-    /** Sends a command that has an answer, from any thread. If this throws, the ticket is not called. */
-    public void request(Command command, Ticket ticket, Consumer<WireWriter> arguments) {
+    /** Sends a command that has an answer, from any thread. Returns the ticket's number, or throws without calling it. */
+    public long request(Command command, Ticket ticket, Consumer<WireWriter> arguments) {
         long number = nextNumber();
         WireWriter out = new WireWriter().variant(command).u64(number);
         arguments.accept(out);
@@ -115,9 +122,23 @@ public final class Driver {
             engine.post(out.take());
         } catch (RuntimeException | Error e) {
             if (tickets.remove(number) != null) {
+                Throwable cause = closeCause;
+                if (cause instanceof PawlException) {
+                    throw (PawlException) cause;
+                }
                 throw e;
             }
         }
+        return number;
+    }
+
+    /** From any thread: gives up waiting for a {@code JOIN}. Returns false if its ticket has been called. */
+    public boolean withdraw(long number, Name name) {
+        boolean waiting = tickets.remove(number) != null;
+        if (waiting) {
+            postIfOpen(name.writeTo(new WireWriter().variant(Command.WITHDRAW).u64(number)));
+        }
+        return waiting;
     }
 
     /** On the driver: as {@link #request}, but in order with the actions' commands and batched with them. */
@@ -166,6 +187,7 @@ public final class Driver {
 
     /** From any thread: releases the journal and fails every ticket. */
     public void close(Throwable cause) {
+        closeCause = cause;
         try {
             engine.close();
         } finally {
@@ -174,6 +196,13 @@ public final class Driver {
             fibers.close();
             tickets.keySet().forEach(number -> answer(number, ticket -> ticket.failed(cause)));
         }
+    }
+
+    /** Returns the action whose code is running on this thread. */
+    @Nullable
+    Execution caller() {
+        Turn current = turn;
+        return current != null && current.thread.equals(Thread.currentThread()) ? current.execution : null;
     }
 
     long nextNumber() {

@@ -14,6 +14,7 @@ import dev.pawl.internal.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,11 @@ final class Execution {
         return misuse(message, cause);
     }
 
+    void rejectSignal(String id) {
+        driver.postIfOpen(
+                new WireWriter().variant(Command.REJECT_SIGNAL).u64(run).text(id));
+    }
+
     void cancel(Handle<?> handle) {
         driver.postIfOpen(new WireWriter().variant(Command.CANCEL).u64(run).u64(handle.node));
     }
@@ -152,11 +158,14 @@ final class Execution {
     void requireTurn() {
         Turn current = turn;
         if (current == null || !current.thread.equals(Thread.currentThread())) {
-            throw misuse(
-                    "The context of " + name + " was used outside its own code: in a call, another action or another"
-                            + " thread (" + Thread.currentThread().getName()
-                            + "). Make and await handles only in the action itself",
-                    null);
+            // An action that uses another's context is the one at fault.
+            throw Objects.requireNonNullElse(driver.caller(), this)
+                    .misuse(
+                            "The context of " + name
+                                    + " was used outside its own code: in a call, another action or another"
+                                    + " thread (" + Thread.currentThread().getName()
+                                    + "). Make and await handles only in the action itself",
+                            null);
         }
         if (stopCause.get() != null) {
             if (++refusals > MAX_SWALLOWED) {
@@ -181,7 +190,8 @@ final class Execution {
         lastAwaited = handle;
         if (cancelledAt != null && cancelledAt.equals(handle.label())) {
             cancelledAt = null;
-            throw new ActionCancelledException("The " + handle + " was interrupted because the action was cancelled");
+            throw new ActionCancelledException(
+                    "The " + handle + " was interrupted because the action was cancelled", handle);
         }
     }
 
@@ -205,7 +215,7 @@ final class Execution {
 
     private void takeTurn() {
         ambient.install();
-        setTurn(new Turn(name));
+        setTurn(new Turn(this));
     }
 
     private void setTurn(@Nullable Turn next) {
@@ -256,7 +266,7 @@ final class Execution {
 
     private static @Nullable String sourceOf(List<Throwable> chain, Handle<?> handle) {
         if (handle instanceof Call && chain.stream().anyMatch(link -> Throwables.same(link, handle.seenFailure()))) {
-            return handle.id;
+            return ((Call<?>) handle).mayBeResumed() ? handle.id : null;
         }
         for (Handle<?> child : handle.children()) {
             String source = sourceOf(chain, child);

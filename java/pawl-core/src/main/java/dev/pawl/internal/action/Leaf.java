@@ -23,6 +23,11 @@ abstract class Leaf<T extends @Nullable Object> extends Handle<T> {
 
     abstract T decodeValue(byte[] bytes) throws Exception;
 
+    /** Returns what to do about a value that does not decode. */
+    String remedy() {
+        return "Its effect has happened, and a new id would repeat it: change the type so that it can read the value";
+    }
+
     @Override
     final void readSettlement(WireReader in) {
         in.u32(); // Always an outcome.
@@ -43,8 +48,8 @@ abstract class Leaf<T extends @Nullable Object> extends Handle<T> {
         } catch (Exception e) {
             throw execution.mismatch(
                     id,
-                    "The recorded value of " + this + " does not decode as the type that the code asks for."
-                            + " Restore the type, or give the " + noun() + " a new id",
+                    "The recorded value of " + this + " does not decode as the type that the code asks for. "
+                            + remedy(),
                     e);
         }
     }
@@ -97,7 +102,18 @@ abstract class Leaf<T extends @Nullable Object> extends Handle<T> {
 
         @Override
         T decodeValue(byte[] bytes) throws Exception {
-            return execution.driver.values.decode(bytes, type);
+            try {
+                return execution.driver.values.decode(bytes, type);
+            } catch (Exception e) {
+                execution.rejectSignal(id);
+                throw e;
+            }
+        }
+
+        @Override
+        String remedy() {
+            return "Change the type so that it can read the value or, embedded, send the signal again with one that"
+                    + " fits";
         }
     }
 

@@ -2,7 +2,6 @@ package dev.pawl.internal.action;
 
 import dev.pawl.CallCancelledException;
 import dev.pawl.CallTimeoutException;
-import dev.pawl.PawlException;
 import dev.pawl.UnknownOutcomeException;
 import dev.pawl.internal.codec.Throwables;
 import dev.pawl.internal.wire.Protocol;
@@ -73,9 +72,9 @@ public final class Recorded {
         }
         return reason != null
                 ? reason
-                : new PawlException(
+                : new CallCancelledException(
                         "The " + subject + " was cut off by a crash and never happened, and it has no attempts left",
-                        null);
+                        true);
     }
 
     private String whyUnknown() {

@@ -1,13 +1,11 @@
 package dev.pawl.internal.action;
 
-import dev.pawl.internal.wire.Name;
-
 /** One stretch of an action's code between two awaits. */
 final class Turn {
-    final Name action;
+    final Execution execution;
     final Thread thread = Thread.currentThread();
 
-    Turn(Name action) {
-        this.action = action;
+    Turn(Execution execution) {
+        this.execution = execution;
     }
 }

@@ -52,7 +52,7 @@ final class Watchdog implements AutoCloseable {
         LOG.warn(
                 "The code of {} has kept the driver for over {} ms without an await, so no other action can run."
                         + " Move slow or blocking work into a durable call.{}",
-                turn.action,
+                turn.execution.name,
                 threshold.toMillis(),
                 stack);
     }

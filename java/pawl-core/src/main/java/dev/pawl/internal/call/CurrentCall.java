@@ -17,6 +17,10 @@ public final class CurrentCall {
         return info;
     }
 
+    public static boolean isActive() {
+        return CURRENT.get() != null;
+    }
+
     public static void enter(CallInfo info) {
         CURRENT.set(info);
     }

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -13,9 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
@@ -24,7 +20,6 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
 import dev.pawl.Codec;
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +34,9 @@ public final class JacksonCodec implements Codec {
 
     @Override
     public byte[] encode(Object value, Type type) throws IOException {
-        return writers.computeIfAbsent(type, key -> mapper.writerFor(mapper.constructType(key)))
+        // A subclass is written whole. If the declared class cannot read that, the action stops and nothing is lost.
+        Type written = type instanceof Class ? value.getClass() : type;
+        return writers.computeIfAbsent(written, key -> mapper.writerFor(mapper.constructType(key)))
                 .writeValueAsBytes(value);
     }
 
@@ -65,7 +62,7 @@ public final class JacksonCodec implements Codec {
                         JsonFactory.builder().streamReadConstraints(unlimited).build())
                 // The shared factory's cache would keep a finished job's classes alive.
                 .typeFactory(TypeFactory.defaultInstance().withCache(typeCache))
-                .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule(), new AnyConstructor())
+                .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule(), new PlainObjects())
                 // State is what the fields hold, private ones too; a getter that only computes is not state.
                 .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .enable(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
@@ -75,50 +72,5 @@ public final class JacksonCodec implements Codec {
                 .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .build();
-    }
-
-    /** Lets a class with final fields and no annotations be read, by setting its fields directly. */
-    private static final class AnyConstructor extends SimpleModule {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public void setupModule(SetupContext context) {
-            context.addValueInstantiators((config, bean, usual) ->
-                    needsHelp(bean, usual) ? new WithoutConstructor(bean.getBeanClass()) : usual);
-        }
-
-        private static boolean needsHelp(BeanDescription bean, ValueInstantiator usual) {
-            Class<?> type = bean.getBeanClass();
-            return !usual.canCreateUsingDefault()
-                    && !usual.canCreateFromObjectWith()
-                    && !usual.canCreateUsingDelegate()
-                    && !usual.canCreateUsingArrayDelegate()
-                    && bean.findJsonValueAccessor() == null
-                    && !bean.getType().isContainerType()
-                    && !Modifier.isAbstract(type.getModifiers())
-                    && !type.getName().startsWith("java.");
-        }
-    }
-
-    private static final class WithoutConstructor extends ValueInstantiator.Base {
-        private static final long serialVersionUID = 1L;
-
-        WithoutConstructor(Class<?> type) {
-            super(type);
-        }
-
-        @Override
-        public boolean canCreateUsingDefault() {
-            return true;
-        }
-
-        @Override
-        public Object createUsingDefault(DeserializationContext context) throws IOException {
-            try {
-                return Instances.bare(getValueClass());
-            } catch (ReflectiveOperationException e) {
-                return context.handleInstantiationProblem(getValueClass(), null, e);
-            }
-        }
     }
 }

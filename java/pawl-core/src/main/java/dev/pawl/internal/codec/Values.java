@@ -28,6 +28,23 @@ public final class Values {
         }
     }
 
+    /** Encodes an argument that is also read back, since one that cannot be would stop its action for good. */
+    public <T extends @Nullable Object> byte[] encodeReadable(String what, @Nullable T value, TypeRef<T> type) {
+        byte[] bytes = encodeArgument(what, value, type.type());
+        try {
+            decode(bytes, type);
+        } catch (Exception e) {
+            throw new IllegalArgumentException(what + " can be encoded, but not read back as " + type, e);
+        }
+        return bytes;
+    }
+
+    /** A sender that names no type, which is {@code Object}, sends the value as its own class. */
+    public byte[] encodeSignal(@Nullable Object value, Type type) {
+        return encodeArgument(
+                "The signal", value, value != null && type.equals(Object.class) ? value.getClass() : type);
+    }
+
     /** Encodes what {@code source} returned. */
     public byte[] encodeResult(Object source, @Nullable Object value, Type type) {
         try {

@@ -59,18 +59,18 @@ final class Callers {
         });
     }
 
-    /** Sends a command whose answer is a reply. */
-    CompletableFuture<Reply> request(Driver driver, Command command, Consumer<WireWriter> arguments) {
+    /** Sends a command whose answer is a reply. The future completes on the driver: see {@link #execute}. */
+    static CompletableFuture<Reply> request(Driver driver, Command command, Consumer<WireWriter> arguments) {
         CompletableFuture<Reply> answer = new CompletableFuture<>();
         Ticket ticket = new Ticket() {
             @Override
             public void replied(Reply reply) {
-                execute(() -> answer.complete(reply));
+                answer.complete(reply);
             }
 
             @Override
             public void failed(Throwable cause) {
-                execute(() -> answer.completeExceptionally(cause));
+                answer.completeExceptionally(cause);
             }
         };
         try {
@@ -81,18 +81,22 @@ final class Callers {
         return answer;
     }
 
+    static boolean isCompleter() {
+        return Thread.currentThread() instanceof Completer;
+    }
+
     /** Lets the completions that are queued run, and waits briefly for them. */
     void close() {
         completers.shutdown();
         try {
-            boolean unused =
-                    Thread.currentThread() instanceof Completer || completers.awaitTermination(1, TimeUnit.SECONDS);
+            boolean unused = isCompleter() || completers.awaitTermination(1, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void execute(Runnable completion) {
+    /** Runs what completes a future that a user holds. */
+    void execute(Runnable completion) {
         try {
             completers.execute(completion);
         } catch (RejectedExecutionException closed) {

@@ -45,8 +45,9 @@ final class DriverLoop {
 
     /** Returns once the journal is released. */
     void close(Duration grace) {
-        stopCause.compareAndSet(null, closed());
+        // In this order, so that a call which fails because the runtime refuses it is not recorded as failed.
         driver.beginClosing();
+        stopCause.compareAndSet(null, closed());
         boolean interrupted = false;
         try {
             boolean unused = driver.awaitDrained(Durations.saturatedNanos(grace));

@@ -3,16 +3,18 @@ package dev.pawl.internal.embedded;
 import dev.pawl.Action;
 import dev.pawl.ActionStatus;
 import dev.pawl.DurableRuntime;
-import dev.pawl.MisuseException;
 import dev.pawl.RunnerContext;
 import dev.pawl.RuntimeStats;
 import dev.pawl.Submission;
 import dev.pawl.Suspension;
+import dev.pawl.TypeRef;
 import dev.pawl.UnknownCall;
 import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.call.CurrentCall;
 import dev.pawl.internal.call.Durations;
 import dev.pawl.internal.codec.Ids;
 import dev.pawl.internal.engine.Engine;
+import dev.pawl.internal.engine.ListedCall;
 import dev.pawl.internal.engine.Settings;
 import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.Protocol.Command;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +42,8 @@ public final class EmbeddedRuntime implements DurableRuntime {
     private final Driver driver;
     private final Callers callers;
     private final DriverLoop loop;
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     private EmbeddedRuntime(Path directory, Settings settings, Actions actions) {
         ClassLoader opener = Thread.currentThread().getContextClassLoader();
@@ -80,8 +85,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
     public <I extends @Nullable Object, O extends @Nullable Object> Submission<O> submit(
             Action<I, O> action, String requestId, I input) {
         Name name = actions.name(action, requestId);
-        byte[] bytes = driver.values()
-                .encodeArgument("The input", input, action.inputType().type());
+        byte[] bytes = driver.values().encodeReadable("The input", input, action.inputType());
         return awaitResult(
                 action, name, Command.SUBMIT, out -> name.writeTo(out).u32(0).bytes(bytes));
     }
@@ -104,10 +108,14 @@ public final class EmbeddedRuntime implements DurableRuntime {
 
     @Override
     public boolean signal(Action<?, ?> action, String requestId, String id, @Nullable Object value) {
+        return signal(action, requestId, id, value, TypeRef.of(Object.class));
+    }
+
+    @Override
+    public <T> boolean signal(Action<?, ?> action, String requestId, String id, @Nullable T value, TypeRef<T> type) {
         Name name = actions.name(action, requestId);
         Ids.require("A signal's id", id, settings.maxIdBytes);
-        byte[] bytes =
-                driver.values().encodeArgument("The signal", value, value == null ? Void.class : value.getClass());
+        byte[] bytes = driver.values().encodeSignal(value, type.type());
         return change(name, Command.SIGNAL, out -> name.writeTo(out).text(id).bytes(bytes));
     }
 
@@ -124,6 +132,14 @@ public final class EmbeddedRuntime implements DurableRuntime {
     }
 
     @Override
+    public boolean dismiss(UnknownCall call) {
+        if (!(call instanceof ListedCall)) {
+            throw new IllegalArgumentException("Only an element of unknownCalls() can be dismissed");
+        }
+        return change(new Name(call.action(), call.requestId()), Command.DISMISS, ((ListedCall) call)::writeTo);
+    }
+
+    @Override
     public RuntimeStats stats() {
         loop.requireRunning();
         return engine().stats();
@@ -137,10 +153,21 @@ public final class EmbeddedRuntime implements DurableRuntime {
     @Override
     public void close(Duration grace) {
         Durations.requireNotNegative("grace", grace);
-        requireOutsideAction();
-        loop.close(grace);
-        actions.close();
-        callers.close();
+        driver.requireOutsideAction();
+        if (!closing.compareAndSet(false, true)) {
+            // A second closer must not cut the first one's grace short, and the first may be waiting for this thread.
+            if (!CurrentCall.isActive() && !Callers.isCompleter()) {
+                closed.join();
+            }
+            return;
+        }
+        try {
+            loop.close(grace);
+            actions.close();
+            callers.close();
+        } finally {
+            closed.complete(null);
+        }
     }
 
     @Override
@@ -159,13 +186,16 @@ public final class EmbeddedRuntime implements DurableRuntime {
 
     private <O extends @Nullable Object> Submission<O> awaitResult(
             Action<?, O> action, Name name, Command command, Consumer<WireWriter> arguments) {
-        requireOutsideAction();
+        driver.requireOutsideAction();
         loop.requireRunning();
         callers.admit();
         ResultFuture<O> result = new ResultFuture<>(driver, callers, action, name);
         try {
             loop.requireRunning();
-            driver.request(command, result.ticket, arguments);
+            long ticketNumber = driver.request(command, result.ticket, arguments);
+            if (command == Command.JOIN) {
+                result.withdrawOnceAbandoned(ticketNumber);
+            }
         } catch (RuntimeException | Error e) {
             result.ticket.failed(e);
             throw e;
@@ -174,11 +204,11 @@ public final class EmbeddedRuntime implements DurableRuntime {
     }
 
     private boolean change(Name name, Command command, Consumer<WireWriter> arguments) {
-        requireOutsideAction();
+        driver.requireOutsideAction();
         loop.requireRunning();
         Reply reply;
         try {
-            reply = callers.request(driver, command, arguments).join();
+            reply = Callers.request(driver, command, arguments).join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException ? (RuntimeException) e.getCause() : e;
         }
@@ -189,14 +219,5 @@ public final class EmbeddedRuntime implements DurableRuntime {
             throw new IllegalStateException("The signal was not delivered, because " + name + " has finished");
         }
         return reply == Reply.DONE;
-    }
-
-    private void requireOutsideAction() {
-        if (driver.isInAction()) {
-            throw new MisuseException(
-                    "An action's code used its runtime, which is an effect and could block the driver."
-                            + " Do that inside a durable call",
-                    null);
-        }
     }
 }

@@ -21,6 +21,7 @@ final class ResultFuture<O extends @Nullable Object> extends Submission<O> {
     private final Callers callers;
     private final Action<?, O> action;
     private final Name name;
+    private @Nullable CompletableFuture<Void> accepted;
     private volatile boolean hasEnded;
     private volatile @Nullable RuntimeException refusal;
 
@@ -36,17 +37,35 @@ final class ResultFuture<O extends @Nullable Object> extends Submission<O> {
     }
 
     @Override
-    public CompletableFuture<Void> accepted() {
-        if (hasEnded) {
-            return CompletableFuture.completedFuture(null);
+    public synchronized CompletableFuture<Void> accepted() {
+        if (accepted == null) {
+            accepted = hasEnded ? CompletableFuture.completedFuture(null) : askWhetherAccepted();
         }
-        // The engine answers in order, so a refusal is known by the time of this reply.
-        return callers.request(driver, Command.SYNC, out -> {}).thenAccept(reply -> {
-            RuntimeException refused = refusal;
-            if (refused != null) {
-                throw refused;
+        return accepted.copy();
+    }
+
+    /** A caller that stops watching gives its place back. One that submitted does not: its work goes on. */
+    void withdrawOnceAbandoned(long ticketNumber) {
+        var unused = whenComplete((result, failure) -> {
+            if (driver.withdraw(ticketNumber, name)) {
+                callers.release(() -> {});
             }
         });
+    }
+
+    private CompletableFuture<Void> askWhetherAccepted() {
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        // The engine answers in order, so a refusal is known by the time of this reply.
+        var unused = Callers.request(driver, Command.SYNC, out -> {})
+                .whenComplete((reply, failure) -> callers.execute(() -> {
+                    Throwable cause = refusal != null ? refusal : failure;
+                    if (cause == null || hasEnded) {
+                        answer.complete(null);
+                    } else {
+                        answer.completeExceptionally(cause);
+                    }
+                }));
+        return answer;
     }
 
     private void completeWith(Recorded outcome) {

@@ -4,21 +4,30 @@ import dev.pawl.UnknownCall;
 import dev.pawl.internal.codec.Ids;
 import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.WireReader;
+import dev.pawl.internal.wire.WireWriter;
 
 /** An entry in the engine's list of unknown calls. */
-final class ListedCall implements UnknownCall {
+public final class ListedCall implements UnknownCall {
     private final Name name;
+    private final long uidLow;
+    private final long uidHigh;
     private final String callId;
     private final int attempts;
     private final String idempotencyKey;
 
     ListedCall(WireReader in) {
         name = Name.read(in);
-        in.uuid(); // The action's uid.
+        uidLow = in.u64();
+        uidHigh = in.u64();
         callId = in.text();
         attempts = in.u32();
         in.u64(); // Since when.
         idempotencyKey = in.uuid();
+    }
+
+    /** Writes what names this entry to the engine. */
+    public void writeTo(WireWriter out) {
+        out.u64(uidLow).u64(uidHigh).text(callId);
     }
 
     @Override

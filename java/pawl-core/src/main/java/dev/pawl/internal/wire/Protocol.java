@@ -17,7 +17,10 @@ public final class Protocol {
         COMPLETE,
         DRAIN,
         FORGET,
-        END_SIGNALS
+        END_SIGNALS,
+        WITHDRAW,
+        REJECT_SIGNAL,
+        DISMISS
     }
 
     public enum JoinMode {
