@@ -12,7 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Prints calls per second and syncs per call, for one action at a time and for many. */
+/** Prints calls per second and syncs per call, for one action at a time and for many; or what waiting costs. */
 public final class Bench {
     private static final List<Integer> CONCURRENCIES = List.of(1, 256);
     private static final Duration WARM_UP = Duration.ofSeconds(8);
@@ -30,6 +30,24 @@ public final class Bench {
             System.err.println("The directory must exist, on the disk to measure. The default is the current one.");
             System.exit(2);
         }
+        if (Boolean.getBoolean("bench.waiting")) {
+            measureWaiting(parent);
+        } else {
+            measureCalls(parent);
+        }
+    }
+
+    private static void measureWaiting(Path parent) throws IOException, InterruptedException {
+        System.out.println("JDK " + Runtime.version().feature());
+        Path journal = Files.createTempDirectory(parent, "pawl-bench");
+        try {
+            new Waiters().measure(journal);
+        } finally {
+            delete(journal);
+        }
+    }
+
+    private static void measureCalls(Path parent) throws IOException, InterruptedException, ExecutionException {
         System.out.printf(
                 Locale.ROOT,
                 "JDK %s, %d cores, %s. %d calls per action, %d-byte results. Median of %d rounds of %d s, after %d"
