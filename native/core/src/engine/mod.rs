@@ -70,7 +70,12 @@ pub struct Engine {
 impl Engine {
     pub fn open(config: Config, host: Box<dyn Host>) -> Result<Self> {
         let logging = if config.shared_log.is_some() { Logging::Elsewhere } else { Logging::Local };
-        let journal = Arc::new(Journal::open(Path::new(&*config.directory), config.journal_memory_bytes, logging)?);
+        let directory = Path::new(&*config.directory);
+        let journal = if config.simulation.is_some_and(|simulation| simulation.in_memory) {
+            Journal::in_memory(directory, config.journal_memory_bytes)?
+        } else {
+            Arc::new(Journal::open(directory, config.journal_memory_bytes, logging)?)
+        };
         let driver = Parker::new();
         let clock = Clock::new(config.simulation.map(|simulation| simulation.now));
         let hub = Arc::new(Hub::new(host, clock, driver.unparker().clone()));

@@ -4,6 +4,7 @@ pub mod describe;
 mod directory;
 mod frames;
 pub mod keys;
+mod memory;
 mod options;
 mod reader;
 pub mod segment;
@@ -33,8 +34,8 @@ pub struct Journal {
     // Fields drop in this order: the database must be closed before the lock is released.
     reader: Reader,
     write_options: WriteOptions,
-    mark: SyncMark,
-    _directory: Directory,
+    /// `None` for a simulation's journal in memory.
+    files: Option<(SyncMark, Directory)>,
 }
 
 impl Journal {
@@ -56,7 +57,7 @@ impl Journal {
         let mark = directory.complete()?;
         let mut write_options = WriteOptions::new();
         write_options.disable_wal(logging == Logging::Elsewhere);
-        Ok(Self { reader: Reader { db, directory: path.to_owned() }, write_options, mark, _directory: directory })
+        Ok(Self { reader: Reader { db, directory: path.to_owned() }, write_options, files: Some((mark, directory)) })
     }
 
     /// Hands the batch to the operating system, atomically. Returns the sequence number to pass to [`Self::sync`].
@@ -67,8 +68,9 @@ impl Journal {
 
     /// Makes the writes up to `sequence` durable. Other threads may write meanwhile.
     pub fn sync(&self, sequence: u64) -> Result<()> {
+        let Some((mark, _)) = &self.files else { return Ok(()) };
         self.db.flush_wal(true).map_err(|error| database_error(&self.directory, &error))?;
-        self.mark.advance(sequence).map_err(|error| io_error(&self.directory, &error))
+        mark.advance(sequence).map_err(|error| io_error(&self.directory, &error))
     }
 }
 

@@ -14,6 +14,9 @@ public interface Simulation {
     /** Returns the time at open. The engine's clock stands there until {@code Query.SET_TIME} moves it. */
     long nowMillis();
 
+    /** Tells whether the journal is in memory, where it lasts until the last engine with its directory is closed. */
+    boolean inMemory();
+
     /** Tells whether unfinished requests start without being asked for, as they do in production. */
     boolean resumesAtOpen();
 

@@ -78,7 +78,7 @@ public final class Settings implements Cloneable {
         }
         out.flag(simulation != null);
         if (simulation != null) {
-            out.u64(simulation.nowMillis());
+            out.u64(simulation.nowMillis()).flag(simulation.inMemory());
         }
         return out.take();
     }
