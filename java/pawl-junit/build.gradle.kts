@@ -1,0 +1,29 @@
+plugins {
+    id("pawl.jdk-matrix")
+}
+
+description = "The JUnit 5 crash-recovery harness and replay check"
+
+dependencies {
+    api(project(":pawl-core"))
+    // Users bring their own version of JUnit, and a second one in the distribution would clash with it.
+    compileOnly(platform(libs.junit.bom))
+    compileOnly(libs.junit.api)
+
+    testImplementation(libs.junit.testkit)
+    testRuntimeOnly(libs.slf4j.simple)
+}
+
+tasks.withType<Test>().configureEach {
+    val manual = layout.settingsDirectory.file("docs/testing.md").asFile
+    systemProperty("pawl.test.manual", manual.path)
+    // These fail on purpose, inside the tests that run them.
+    exclude("**/*Fixture.class")
+}
+
+tasks.register<JavaExec>("measure") {
+    group = "verification"
+    description = "Times 100 crash points in process, and 10 in forked JVMs."
+    classpath = sourceSets.test.get().runtimeClasspath
+    mainClass = "dev.pawl.junit.Measurement"
+}

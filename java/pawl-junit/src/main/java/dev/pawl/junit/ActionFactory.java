@@ -1,0 +1,25 @@
+package dev.pawl.junit;
+
+import dev.pawl.Action;
+import dev.pawl.Codec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the action under test and its fake services, as an application does when it starts.
+ *
+ * @param <I> the action's input
+ * @param <O> its result
+ */
+@FunctionalInterface
+public interface ActionFactory<I, O> {
+    /**
+     * Returns the action. This is called anew after every crash, so a fake service must keep what it knows in {@code
+     * ledger}. It is also called once in the test's own JVM, to learn the action's types.
+     */
+    Action<I, O> create(Ledger ledger) throws Exception;
+
+    /** Returns the codec that the application uses, or null for the default. */
+    default @Nullable Codec codec() {
+        return null;
+    }
+}
