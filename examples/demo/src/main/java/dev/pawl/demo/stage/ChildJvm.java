@@ -7,11 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts JVMs that cannot outlive this one. */
-final class ChildJvm {
+public final class ChildJvm {
     private ChildJvm() {}
 
     /** Returns a builder for a JVM like this one. A child's {@code main} should call {@link #exitWithParent}. */
-    static ProcessBuilder builder(Class<?> mainClass, Object... arguments) {
+    public static ProcessBuilder builder(Class<?> mainClass, Object... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 // Without this, JDK 24 and later print a warning when a native library is loaded.
@@ -27,14 +27,14 @@ final class ChildJvm {
     }
 
     /** Halts this JVM when its standard input ends, which it does however the parent dies. */
-    static void exitWithParent() {
+    public static void exitWithParent() {
         Thread watcher = new Thread(ChildJvm::haltAtEndOfInput, "parent-watcher");
         watcher.setDaemon(true);
         watcher.start();
     }
 
     /** Sends SIGKILL, and waits until the process is gone. */
-    static void kill(ProcessHandle process) {
+    public static void kill(ProcessHandle process) {
         process.destroyForcibly();
         process.onExit().join();
     }

@@ -6,13 +6,10 @@ import dev.pawl.demo.shop.ShopClient;
 import dev.pawl.demo.shop.Totals;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Starts a shop and a worker, kills the worker in mid-flight, starts another, and audits the shop's ledger. */
 public final class Demo {
@@ -44,8 +41,7 @@ public final class Demo {
 
     /** Tells whether every order was charged once. */
     private static boolean run(List<Order> orders) throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory("pawl-demo");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(directory)));
+        Path directory = Scratch.directory("pawl-demo");
 
         URI address = ShopProcess.start(orders.size());
         ShopClient shop = new ShopClient(address);
@@ -83,17 +79,6 @@ public final class Demo {
             }
         }
         throw new IOException("The worker ended with exit status " + worker.exitValue() + " before it was killed");
-    }
-
-    private static void cleanUp(Path directory) {
-        ProcessHandle.current().children().forEach(ChildJvm::kill);
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            System.err.println("Could not delete " + directory + ": " + e);
-        }
     }
 
     private static void exit(int status, String message) {
