@@ -48,8 +48,11 @@ impl<T: Default> ErrorPolicy<T, BridgeError> for Throw {
         };
         // An exception that is already pending, such as an OutOfMemoryError, says more.
         if !env.exception_check() {
+            // Given a name, `throw_new` would ask the context class loader, which may be closed or have another Pawl.
+            let class =
+                env.find_class(class).or_else(|_| env.find_class(jni_str!("java/lang/IllegalStateException")))?;
             // Throwing reports the exception that it has just raised as an error.
-            let _ = env.throw_new(class, JNIString::new(error.to_string()));
+            let _ = env.throw_new(&class, JNIString::new(error.to_string()));
         }
         Ok(T::default())
     }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod boundary;
+mod classes;
 mod engines;
 mod host;
 
@@ -10,7 +11,7 @@ use std::{ffi::c_void, time::Duration};
 use jni::{
     EnvUnowned, jni_sig, jni_str,
     objects::{JByteArray, JClass, JObject},
-    sys::{JavaVM, jlong},
+    sys::{JNI_ERR, JNI_VERSION_1_8, JavaVM, jint, jlong},
 };
 use pawl_core::{
     encoding::{append_message, decode_message, decode_messages},
@@ -116,6 +117,19 @@ pub extern "system" fn Java_dev_pawl_internal_jni_Native_trustedLookup<'local>(
         let signature = jni_sig!("Ljava/lang/invoke/MethodHandles$Lookup;");
         Ok(env.get_static_field(class, jni_str!("IMPL_LOOKUP"), signature)?.l()?)
     })
+}
+
+/// # Safety
+///
+/// `vm` is the JVM that is loading this library.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
+    let cached = std::panic::catch_unwind(|| {
+        // SAFETY: the caller vouches for `vm`.
+        let vm = unsafe { jni::JavaVM::from_raw(vm) };
+        vm.with_local_frame(16, |env| classes::cache(env))
+    });
+    if matches!(cached, Ok(Ok(()))) { JNI_VERSION_1_8 } else { JNI_ERR }
 }
 
 /// Each class loader gets a copy of this library, so each copy must take its threads with it.

@@ -38,7 +38,7 @@ public final class NativeLibrary {
                 try (OutputStream out = Files.newOutputStream(copy)) {
                     library.transferTo(out);
                 }
-                System.load(copy.toAbsolutePath().toString());
+                loadFile(copy);
             } finally {
                 Files.deleteIfExists(copy);
             }
@@ -50,6 +50,18 @@ public final class NativeLibrary {
                     e);
         }
         loaded = true;
+    }
+
+    /** As it loads, the library looks the JDK's classes up through the context class loader, so that one must work. */
+    private static void loadFile(Path library) {
+        Thread thread = Thread.currentThread();
+        ClassLoader context = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        try {
+            System.load(library.toAbsolutePath().toString());
+        } finally {
+            thread.setContextClassLoader(context);
+        }
     }
 
     private static String platform(String osName, String architecture) {
