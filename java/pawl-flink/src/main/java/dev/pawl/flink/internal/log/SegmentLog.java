@@ -68,7 +68,13 @@ public final class SegmentLog implements AutoCloseable {
     /** The segment is written before the fence is checked: a newer owner then either reads it or is seen here. */
     public void append(long from, long to, byte[] segment) throws IOException {
         if (files != null) {
-            files.writeSegment(self, new Segment(from, to, segment.length), segment);
+            try {
+                files.writeSegment(self, new Segment(from, to, segment.length), segment);
+            } catch (IOException e) {
+                // A newer owner's clean-up can delete the directory under the write, and then that is the cause.
+                explainIfFenced(files, e);
+                throw e;
+            }
             requireOwnership(files);
         }
         synchronized (this) {
@@ -119,6 +125,17 @@ public final class SegmentLog implements AutoCloseable {
         }
         if (cleaner != null) {
             cleaner.close();
+        }
+    }
+
+    private void explainIfFenced(LogFiles log, IOException failure) {
+        try {
+            requireOwnership(log);
+        } catch (IOException unreachable) {
+            failure.addSuppressed(unreachable);
+        } catch (JournalException fenced) {
+            fenced.addSuppressed(failure);
+            throw fenced;
         }
     }
 

@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,7 +33,8 @@ final class Takeover {
     private final LogFiles files;
     private final Writer self;
     private final List<Cut> cuts;
-    private final List<Writer> sealedNewestFirst;
+    private final Set<Writer> sealed;
+    private final Set<Writer> newestFirst = new TreeSet<>(Comparator.reverseOrder());
     private final Map<Writer, Long> floors;
     private final Map<Writer, @Nullable Seal> seals = new HashMap<>();
     /** Listed once each: a writer that is not quite dead must not look different to two key groups. */
@@ -40,8 +44,10 @@ final class Takeover {
         this.files = files;
         this.self = self;
         this.cuts = cuts;
-        sealedNewestFirst = files.sealed();
-        sealedNewestFirst.sort(Comparator.reverseOrder());
+        sealed = new HashSet<>(files.sealed());
+        newestFirst.addAll(sealed);
+        // These too, so that a writer whose seal is lost is not passed over with its segments.
+        files.markers().stream().filter(writer -> writer.compareTo(self) < 0).forEach(newestFirst::add);
         floors = files.highestFloors();
     }
 
@@ -76,11 +82,11 @@ final class Takeover {
 
     /** Returns the writers of a key group, oldest first, each with the end of its part. */
     private List<Point> historyOf(int group, @Nullable Cut cut) throws IOException {
-        for (Writer writer : sealedNewestFirst) {
+        for (Writer writer : newestFirst) {
             Seal seal = writer.owns(group) ? sealOf(writer) : null;
             if (seal != null) {
-                List<Point> history = floors.containsKey(writer) ? new ArrayList<>() : seal.history(group);
                 List<Segment> written = segmentsOf(writer);
+                List<Point> history = floors.containsKey(writer) ? new ArrayList<>() : seal.history(group);
                 long end = written.isEmpty() ? 0 : written.get(written.size() - 1).to;
                 history.add(new Point(writer, Math.max(end, floors.getOrDefault(writer, 0L))));
                 return history;
@@ -96,10 +102,10 @@ final class Takeover {
 
     private @Nullable Seal sealOf(Writer writer) throws IOException {
         if (!seals.containsKey(writer)) {
-            Seal seal = files.readSeal(writer);
+            Seal seal = sealed.contains(writer) ? files.readSeal(writer) : null;
             if (seal == null
                     && (floors.containsKey(writer) || !segmentsOf(writer).isEmpty())) {
-                throw damaged("the seal of " + writer + " fails its checksum");
+                throw damaged("the seal of " + writer + " is missing or fails its checksum");
             }
             seals.put(writer, seal);
         }
@@ -111,6 +117,8 @@ final class Takeover {
         List<Segment> listed = segments.get(writer);
         if (listed == null) {
             listed = files.segments(writer);
+            // Again, since its clean-up may still be running: a floor is written before the segments under it go.
+            files.highestFloors().forEach((owner, floor) -> floors.merge(owner, floor, Math::max));
             Segment last = listed.isEmpty() ? null : listed.get(listed.size() - 1);
             if (last != null
                     && last.to > floors.getOrDefault(writer, 0L)
