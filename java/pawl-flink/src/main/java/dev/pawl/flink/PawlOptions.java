@@ -40,7 +40,7 @@ public final class PawlOptions {
     public static final ConfigOption<Integer> MAX_WAITING_PER_KEY =
             key("pawl.max-waiting-per-key").intType().defaultValue(10_000);
 
-    /** How long a signal is kept for an action that has not started. */
+    /** How long a signal is kept for a record that has not come. */
     public static final ConfigOption<Duration> SIGNAL_TTL =
             key("pawl.signal-ttl").durationType().defaultValue(Duration.ofDays(7));
 

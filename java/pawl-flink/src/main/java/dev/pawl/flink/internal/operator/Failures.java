@@ -25,6 +25,11 @@ final class Failures<I> {
         this.meters = meters;
     }
 
+    /** A failure that became a dead letter is final: later actions of its key have run on the state that it left. */
+    boolean retriesOnRestart() {
+        return policy == OnFailure.RETRY && plan.deadLetters == null;
+    }
+
     /** Returns normally if the job goes on without the record. */
     void handle(Callable<I> input, String requestId, OptionalLong timestamp, boolean released, Exception failure)
             throws Exception {

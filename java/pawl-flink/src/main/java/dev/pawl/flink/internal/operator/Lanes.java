@@ -1,21 +1,16 @@
 package dev.pawl.flink.internal.operator;
 
-import dev.pawl.flink.PawlOptions.OnFailure;
 import dev.pawl.flink.internal.log.Formats;
 import dev.pawl.internal.action.Program;
-import dev.pawl.internal.action.Ticket;
 import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.Protocol.Command;
 import dev.pawl.internal.wire.Protocol.JoinMode;
 import dev.pawl.internal.wire.Protocol.LongWait;
-import dev.pawl.internal.wire.Protocol.Reply;
-import dev.pawl.internal.wire.WireReader;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.util.function.RunnableWithException;
@@ -92,17 +87,16 @@ final class Lanes<K, I, O> {
             lane.holds.add(parts.outlet.hold());
         }
         parts.stores.queue(key).put(lane.tail++, arrival.encode().take());
+        parts.signals.recordIsQueued(key, arrival.requestId);
     }
 
     void signal(K key, String requestId, String id, byte[] value) throws Exception {
         Lane<K> lane = lanes.get(key);
         ActionId current = lane == null ? null : lane.current;
         if (current != null && current.name.request().equals(requestId)) {
-            send(current, id, value);
+            parts.signals.send(current, id, value);
         } else {
-            parts.stores
-                    .signals(key, requestId)
-                    .add(Formats.writer().text(id).bytes(value).take());
+            parts.signals.keep(key, requestId, id, value);
         }
     }
 
@@ -156,12 +150,12 @@ final class Lanes<K, I, O> {
     private void nextTurn(Lane<K> lane) throws Exception {
         if (!lane.logged.isEmpty()) {
             ActionId action = lane.logged.remove();
-            JoinMode mode = parts.setup.onFailure == OnFailure.RETRY ? JoinMode.REPLAY_AND_RETRY : JoinMode.REPLAY;
+            JoinMode mode = parts.failures.retriesOnRestart() ? JoinMode.REPLAY_AND_RETRY : JoinMode.REPLAY;
             action.name
                     .writeTo(parts.driver.enqueue(Command.JOIN, turn(lane, action)))
                     .variant(mode);
             lane.mayHaveEmitted = true;
-            sendKeptSignals(lane.key, action);
+            parts.signals.sendKept(lane.key, action);
         } else if (lane.head < lane.tail) {
             MapState<Long, byte[]> queue = parts.stores.queue(lane.key);
             byte[] record = queue.get(lane.head);
@@ -182,7 +176,7 @@ final class Lanes<K, I, O> {
                 .u32(keyGroup)
                 .bytes(input);
         lane.mayHaveEmitted = false;
-        sendKeptSignals(lane.key, action);
+        parts.signals.sendKept(lane.key, action);
     }
 
     private Turn<K, I, O> turn(Lane<K> lane, ActionId action) {
@@ -190,26 +184,5 @@ final class Lanes<K, I, O> {
         lane.current = action;
         turns.put(action.name, turn);
         return turn;
-    }
-
-    private void sendKeptSignals(K key, ActionId action) throws Exception {
-        ListState<byte[]> kept = parts.stores.signals(key, action.name.request());
-        Iterable<byte[]> signals = kept.get();
-        if (signals != null && signals.iterator().hasNext()) {
-            for (byte[] signal : signals) {
-                WireReader in = Formats.reader(signal);
-                send(action, in.text(), in.bytes());
-            }
-            kept.clear();
-        }
-    }
-
-    /** The journal keeps the first value for an id, so a signal that the source replays is not applied twice. */
-    private void send(ActionId action, String id, byte[] value) {
-        Ticket counted = Ticket.onReply(reply -> parts.meters.droppedSignals.inc(reply == Reply.DONE ? 0 : 1));
-        action.name
-                .writeTo(parts.driver.enqueue(Command.SIGNAL, counted))
-                .text(id)
-                .bytes(value);
     }
 }

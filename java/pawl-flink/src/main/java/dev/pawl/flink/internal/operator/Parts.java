@@ -16,6 +16,7 @@ final class Parts<K, I, O> {
     final Stores<K> stores;
     final UserState<K> userState;
     final Repeats<K> repeats;
+    final Signals<K> signals;
     final Failures<I> failures;
 
     Parts(
@@ -38,6 +39,7 @@ final class Parts<K, I, O> {
         stores = new Stores<>(keys, setup.retention, setup.signalTtl);
         userState = new UserState<>(operator, keys, isBusy);
         repeats = new Repeats<>(stores, meters);
+        signals = new Signals<>(driver, stores, repeats, meters);
         failures = new Failures<>(plan, setup.onFailure, outlet, meters);
     }
 }

@@ -38,13 +38,20 @@ final class Repeats<K> {
             meters.droppedReplays.inc();
             return true;
         }
-        if (arrival.digest.isEmpty()
-                && (stores.unfinished(key, arrival.requestId).value() != null
-                        || stores.finished(key, arrival.requestId).value() != null)) {
+        if (arrival.digest.isEmpty() && (isUnfinished(key, arrival.requestId) || hasFinished(key, arrival.requestId))) {
             meters.droppedRepeats.inc();
             return true;
         }
         return false;
+    }
+
+    boolean isUnfinished(K key, String requestId) throws Exception {
+        return stores.unfinished(key, requestId).value() != null;
+    }
+
+    /** Tells whether an action with this request id has ended within the retention. */
+    boolean hasFinished(K key, String requestId) throws Exception {
+        return stores.finished(key, requestId).value() != null;
     }
 
     void accepted(K key, Arrival arrival) throws Exception {

@@ -20,12 +20,14 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +52,10 @@ final class Setup {
     private final Plan<?, ?, ?> plan;
 
     Setup(Environment environment, Plan<?, ?, ?> plan) {
+        if (environment.getJobType() == JobType.BATCH) {
+            throw new IllegalConfigurationException("Batch mode has the state of one key at a time, and Pawl runs keys"
+                    + " concurrently. Set " + ExecutionOptions.RUNTIME_MODE.key() + " to STREAMING.");
+        }
         this.plan = plan;
         Configuration cluster = environment.getTaskManagerInfo().getConfiguration();
         job = environment.getJobConfiguration();
@@ -146,8 +152,8 @@ final class Setup {
                 .filter(interval -> interval.toMillis() > 0)
                 .isEmpty()) {
             throw new IllegalConfigurationException(
-                    "Pawl recovers from checkpoints and cleans its log by them, but this" + " job takes none. Set "
-                            + CHECKPOINTING_INTERVAL.key() + ", in streaming mode.");
+                    "Pawl recovers from checkpoints and cleans its log by them, but this job takes none. Set "
+                            + CHECKPOINTING_INTERVAL.key() + ".");
         }
         if (job.get(CHECKPOINTING_CONSISTENCY_MODE) != CheckpointingMode.EXACTLY_ONCE) {
             throw new IllegalConfigurationException("At-least-once checkpoints replay records that had finished, so"

@@ -26,8 +26,7 @@ final class SignalOperator<K, I, S, O> extends DurableOperator<K, I, O>
     @Override
     public void open() throws Exception {
         super.open();
-        // So that the output is idle when the records are.
-        processWatermarkStatus2(WatermarkStatus.IDLE);
+        ignoreSignalsActivity();
     }
 
     @Override
@@ -37,6 +36,7 @@ final class SignalOperator<K, I, S, O> extends DurableOperator<K, I, O>
 
     @Override
     public void processElement2(StreamRecord<S> record) throws Exception {
+        ignoreSignalsActivity();
         subtask().signal(currentKey(), () -> reader.read(record.getValue()));
     }
 
@@ -46,13 +46,20 @@ final class SignalOperator<K, I, S, O> extends DurableOperator<K, I, O>
     }
 
     @Override
-    public void processWatermark2(Watermark mark) {}
+    public void processWatermark2(Watermark mark) throws Exception {
+        ignoreSignalsActivity();
+    }
 
     @Override
     public void endInput(int input) throws Exception {
         if (--openInputs == 0) {
             subtask().drain();
         }
+    }
+
+    /** So that the output is idle when the records are. Flink has no hook for an input that becomes active again. */
+    private void ignoreSignalsActivity() throws Exception {
+        processWatermarkStatus2(WatermarkStatus.IDLE);
     }
 
     static final class Factory<K, I, S, O> extends AbstractStreamOperatorFactory<O>

@@ -34,6 +34,7 @@ final class Stores<K> {
     private final ValueStateDescriptor<Boolean> unfinished =
             new ValueStateDescriptor<>("pawl.unfinished", BooleanSerializer.INSTANCE);
     private final ListStateDescriptor<byte[]> signals = new ListStateDescriptor<>("pawl.signals", BYTES);
+    private final ListStateDescriptor<byte[]> queuedSignals = new ListStateDescriptor<>("pawl.queued-signals", BYTES);
 
     Stores(Keys<K> keys, Duration retention, Duration signalTtl) {
         this.keys = keys;
@@ -78,8 +79,13 @@ final class Stores<K> {
         return keys.state(key, requestId, unfinished);
     }
 
-    /** The signals that came before their action's turn. */
+    /** The signals whose record has not come. */
     ListState<byte[]> signals(K key, String requestId) throws Exception {
         return keys.state(key, requestId, signals);
+    }
+
+    /** The signals whose record waits for its turn. Without a time to live: that can take any time. */
+    ListState<byte[]> queuedSignals(K key, String requestId) throws Exception {
+        return keys.state(key, requestId, queuedSignals);
     }
 }

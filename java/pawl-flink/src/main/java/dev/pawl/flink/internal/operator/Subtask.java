@@ -1,5 +1,7 @@
 package dev.pawl.flink.internal.operator;
 
+import static org.apache.flink.api.common.eventtime.TimestampAssigner.NO_TIMESTAMP;
+
 import dev.pawl.JournalException;
 import dev.pawl.RuntimeClosedException;
 import dev.pawl.flink.PawlOptions;
@@ -108,7 +110,9 @@ final class Subtask<K, I, O> {
 
     void process(K current, StreamRecord<I> record) throws Exception {
         K key = parts.keys.copy(current);
-        OptionalLong timestamp = record.hasTimestamp() ? OptionalLong.of(record.getTimestamp()) : OptionalLong.empty();
+        // Not hasTimestamp: a source without timestamps stamps its records with this value.
+        OptionalLong timestamp =
+                record.getTimestamp() == NO_TIMESTAMP ? OptionalLong.empty() : OptionalLong.of(record.getTimestamp());
         Arrival arrival;
         try {
             arrival = identify(record.getValue(), timestamp);
@@ -139,7 +143,9 @@ final class Subtask<K, I, O> {
         try {
             signal = reader.call();
             Ids.require("A signal's id", signal.id(), maxIdBytes);
-            bytes = parts.driver.values().encodeSignal(signal.value(), signal.type().type());
+            bytes = parts.driver
+                    .values()
+                    .encodeSignal(signal.value(), signal.type().type());
         } catch (Exception e) {
             parts.failures.handleBadSignal(e);
             return;

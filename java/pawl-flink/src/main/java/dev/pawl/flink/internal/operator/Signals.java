@@ -1,0 +1,70 @@
+package dev.pawl.flink.internal.operator;
+
+import dev.pawl.flink.internal.log.Formats;
+import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.action.Ticket;
+import dev.pawl.internal.wire.Protocol.Command;
+import dev.pawl.internal.wire.Protocol.Reply;
+import dev.pawl.internal.wire.WireReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+
+/** Hands signals to the journal, and keeps those whose action has not had its turn. */
+final class Signals<K> {
+    private final Driver driver;
+    private final Stores<K> stores;
+    private final Repeats<K> repeats;
+    private final Meters meters;
+
+    Signals(Driver driver, Stores<K> stores, Repeats<K> repeats, Meters meters) {
+        this.driver = driver;
+        this.stores = stores;
+        this.repeats = repeats;
+        this.meters = meters;
+    }
+
+    /** The journal keeps the first value for an id, so a signal that the source replays is not applied twice. */
+    void send(ActionId action, String id, byte[] value) {
+        Ticket counted = Ticket.onReply(reply -> meters.droppedSignals.inc(reply == Reply.DONE ? 0 : 1));
+        action.name.writeTo(driver.enqueue(Command.SIGNAL, counted)).text(id).bytes(value);
+    }
+
+    void keep(K key, String requestId, String id, byte[] value) throws Exception {
+        byte[] signal = Formats.writer().text(id).bytes(value).take();
+        if (repeats.isUnfinished(key, requestId)) {
+            stores.queuedSignals(key, requestId).add(signal);
+        } else if (repeats.hasFinished(key, requestId)) {
+            // If it were kept, it could answer an action that uses the request id again after the retention.
+            meters.droppedSignals.inc();
+        } else {
+            stores.signals(key, requestId).add(signal);
+        }
+    }
+
+    /** The record has come in time, so its signals no longer expire. */
+    void recordIsQueued(K key, String requestId) throws Exception {
+        for (byte[] signal : takeAll(stores.signals(key, requestId))) {
+            stores.queuedSignals(key, requestId).add(signal);
+        }
+    }
+
+    void sendKept(K key, ActionId action) throws Exception {
+        List<byte[]> kept = takeAll(stores.signals(key, action.name.request()));
+        kept.addAll(takeAll(stores.queuedSignals(key, action.name.request())));
+        for (byte[] signal : kept) {
+            WireReader in = Formats.reader(signal);
+            send(action, in.text(), in.bytes());
+        }
+    }
+
+    private static List<byte[]> takeAll(ListState<byte[]> state) throws Exception {
+        List<byte[]> taken = new ArrayList<>();
+        Iterable<byte[]> signals = state.get();
+        if (signals != null) {
+            signals.forEach(taken::add);
+            state.clear();
+        }
+        return taken;
+    }
+}
