@@ -13,6 +13,7 @@ dependencies {
     // Compiled against the oldest supported Flink, so that one jar serves them all. So are the tests.
     compileOnly(libs.flink1.streaming)
     testCompileOnly(libs.flink1.streaming)
+    testImplementation(project(":pawl-junit"))
     testRuntimeOnly(libs.slf4j.simple)
 
     "flink1"(libs.flink1.streaming)
@@ -32,6 +33,9 @@ fun Test.runOn(flink: Int, jdk: Int) {
     systemProperty("pawl.test.flink", (if (flink == 1) libs.versions.flink1 else libs.versions.flink2).get())
     // The suite is over before the optimizing compiler pays for the cores that it takes.
     jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms512m")
+    // The JDK's caches hold classes softly, which would hide whether anything else holds a job's class loader.
+    jvmArgs("-XX:SoftRefLRUPolicyMSPerMB=0")
+    useJUnitPlatform { if (name != "writeFixtures") excludeTags("generator") }
     // Flink's own start scripts open these.
     jvmArgs("--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/java.util=ALL-UNNAMED")
 }
@@ -59,6 +63,12 @@ val coreTests = mapOf(1 to 17, 2 to 25).map { (flink, jdk) ->
         runOn(flink, jdk)
         useJUnitPlatform { includeTags("core") }
     }
+}
+
+tasks.register<Test>("writeFixtures") {
+    description = "Writes the stored fixtures of the current format, if they are not there."
+    runOn(1, 11)
+    useJUnitPlatform { includeTags("generator") }
 }
 
 tasks.check { dependsOn("testFlink2Jdk21", coreTests) }

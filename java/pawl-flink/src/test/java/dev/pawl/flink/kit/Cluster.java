@@ -40,18 +40,29 @@ public final class Cluster implements BeforeAllCallback {
         Job.get((CompletableFuture<?>) submit.invoke(running, graph));
     }
 
-    static MiniCluster start() throws Exception {
+    private static MiniCluster start() throws Exception {
         Configuration configuration = Configuration.fromMap(Map.of(
-                "rest.address", LOOPBACK,
-                "rest.bind-address", LOOPBACK,
-                "rest.bind-port", "0",
-                "jobmanager.bind-host", LOOPBACK,
-                "taskmanager.bind-host", LOOPBACK,
-                "taskmanager.host", LOOPBACK,
-                "metrics.reporter.test.factory.class", Metrics.class.getName(),
-                "slotmanager.requirement-check.delay", "0 ms",
-                "slotmanager.declare-need-resource.delay", "0 ms",
-                "pawl.max-calls-per-action", String.valueOf(MAX_CALLS_PER_ACTION)));
+                "rest.address",
+                LOOPBACK,
+                "rest.bind-address",
+                LOOPBACK,
+                "rest.bind-port",
+                "0",
+                "jobmanager.bind-host",
+                LOOPBACK,
+                "taskmanager.bind-host",
+                LOOPBACK,
+                "taskmanager.host",
+                LOOPBACK,
+                "metrics.reporter.test.factory.class",
+                Metrics.class.getName(),
+                "slotmanager.requirement-check.delay",
+                "0 ms",
+                "slotmanager.declare-need-resource.delay",
+                "0 ms",
+                "pawl.max-calls-per-action",
+                String.valueOf(MAX_CALLS_PER_ACTION)));
+        configuration.setString("classloader.parent-first-patterns.additional", Cluster.class.getPackageName());
         configuration.setString("slot.request.max-interval", "0 ms");
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(configuration)

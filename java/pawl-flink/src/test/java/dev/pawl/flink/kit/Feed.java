@@ -31,6 +31,7 @@ public final class Feed<T> extends Shared implements Source<T, Feed.Offset, Feed
     private boolean paused;
     private boolean ended;
     private boolean crashing;
+    private int read;
 
     public Feed(String name, Class<T> type) {
         this.name = name;
@@ -82,6 +83,11 @@ public final class Feed<T> extends Shared implements Source<T, Feed.Offset, Feed
         change(() -> paused = false);
     }
 
+    /** Tells whether the current reader has emitted everything. */
+    public synchronized boolean isRead() {
+        return read == events.size();
+    }
+
     /** Makes the reader throw, once. */
     public void crash() {
         change(() -> crashing = true);
@@ -94,6 +100,7 @@ public final class Feed<T> extends Shared implements Source<T, Feed.Offset, Feed
 
     @Override
     public SourceReader<T, Offset> createReader(SourceReaderContext context) {
+        change(() -> read = 0);
         return new Reader();
     }
 
@@ -154,6 +161,7 @@ public final class Feed<T> extends Shared implements Source<T, Feed.Offset, Feed
                     throw new IllegalStateException("The test crashes the job");
                 }
                 if (paused || next >= events.size()) {
+                    read = next;
                     available = change;
                     return ended && !paused ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
                 }

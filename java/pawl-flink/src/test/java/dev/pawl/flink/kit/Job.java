@@ -20,7 +20,7 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 
 /** A job on the shared cluster. */
 public final class Job {
-    private static final int PATIENCE_SECONDS = Integer.getInteger("pawl.test.patience", 20);
+    private static final int PATIENCE_SECONDS = 20;
 
     private final JobID id;
     private final Path savepoints;
@@ -47,7 +47,8 @@ public final class Job {
                 return;
             } catch (AssertionError notYet) {
                 if (last) {
-                    throw new AssertionError(notYet.getMessage() + "\nThe job's last failure: " + lastFailure(), notYet);
+                    throw new AssertionError(
+                            notYet.getMessage() + "\nThe job's last failure: " + lastFailure(), notYet);
                 }
             }
             LockSupport.parkNanos(MILLISECONDS.toNanos(5));
@@ -93,8 +94,8 @@ public final class Job {
     }
 
     public String savepoint() throws Exception {
-        return whenRunning(() ->
-                Cluster.get().triggerSavepoint(id, savepoints.toUri().toString(), false, SavepointFormatType.CANONICAL));
+        return whenRunning(() -> Cluster.get()
+                .triggerSavepoint(id, savepoints.toUri().toString(), false, SavepointFormatType.CANONICAL));
     }
 
     public CompletableFuture<String> beginStop(boolean drain) throws Exception {

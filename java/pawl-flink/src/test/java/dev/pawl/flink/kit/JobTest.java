@@ -1,13 +1,18 @@
 package dev.pawl.flink.kit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.Action;
 import dev.pawl.flink.DurableStreams;
 import dev.pawl.flink.Identity;
 import dev.pawl.flink.KeyedAction;
+import dev.pawl.flink.KeyedContext;
+import dev.pawl.flink.Signal;
+import dev.pawl.flink.StateSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,13 +35,18 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(Cluster.class)
 public abstract class JobTest extends Shared {
     protected static final Identity<Order> BY_ID = Identity.byRequestId(order -> order.id);
+    protected static final StateSpec<Long> COUNT = StateSpec.of("count", Long.class);
 
     protected final Feed<Order> orders = new Feed<>("orders", Order.class);
+    /** Each is the signal "approval", for the request id in its id, with its amount as the value. */
+    protected final Feed<Order> approvals = new Feed<>("approvals", Order.class);
+
     protected final Provider provider = new Provider();
     protected final Results results = new Results("results");
     /** The configuration of the next job. Checkpoints are on, but none is due unless the test takes it. */
     protected final Map<String, String> config = new HashMap<>(Map.of(
             "execution.checkpointing.interval", "10000 d",
+            "execution.checkpointing.min-pause", "10000 d",
             "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION",
             "execution.buffer-timeout.interval", "0 ms",
             "restart-strategy.type", "fixed-delay",
@@ -75,6 +85,27 @@ public abstract class JobTest extends Shared {
         return Action.of("pay", Order.class, String.class, (ctx, order) -> ctx.durableExecute(provider.call(order.id)));
     }
 
+    /** Returns an action that counts its key's orders, makes the calls "ID-pay" and "ID-ship", and emits "ID=COUNT". */
+    protected final KeyedAction<String, Order, String> payAndShip() {
+        return action((ctx, order) -> {
+            increment(ctx);
+            ctx.durableExecute(provider.call(order.id + "-pay"));
+            ctx.durableExecute(provider.call(order.id + "-ship"));
+            ctx.emit(order.id + "=" + ctx.get(COUNT));
+        });
+    }
+
+    protected static long increment(KeyedContext<?, ?> ctx) {
+        Long before = ctx.get(COUNT);
+        long count = before == null ? 1 : before + 1;
+        ctx.set(COUNT, count);
+        return count;
+    }
+
+    protected static Identity<Order> identity(String kind) {
+        return kind.equals("content") ? Identity.byContent() : BY_ID;
+    }
+
     protected static KeyedAction<String, Order, String> action(KeyedAction.Body<String, Order, String> body) {
         return KeyedAction.of("pay", Order.class, String.class, body);
     }
@@ -85,6 +116,14 @@ public abstract class JobTest extends Shared {
 
     protected final Topology running(KeyedAction<String, Order, String> action, Identity<Order> identity) {
         return env -> results.collect(DurableStreams.process(keyed(env), action, identity));
+    }
+
+    protected final Topology withApprovals(KeyedAction<String, Order, String> action, Identity<Order> identity) {
+        return env -> results.collect(DurableStreams.builder(keyed(env), action, identity)
+                .signals(
+                        approvals.in(env).keyBy(order -> order.key),
+                        order -> Signal.of(order.id, "approval", order.amount))
+                .build());
     }
 
     protected final void start(Topology topology) throws Exception {
@@ -100,7 +139,9 @@ public abstract class JobTest extends Shared {
 
     protected final JobGraph graph(Topology topology) {
         Configuration configuration = new Configuration();
-        configuration.setString("execution.checkpointing.dir", directory.resolve("checkpoints").toUri().toString());
+        configuration.setString(
+                "execution.checkpointing.dir",
+                directory.resolve("checkpoints").toUri().toString());
         config.forEach((key, value) -> {
             if (value == null) {
                 configuration.removeKey(key);
@@ -138,10 +179,27 @@ public abstract class JobTest extends Shared {
         job.await(() -> assertThat(results.trace()).as("trace").containsExactly(inOrder));
     }
 
+    /** Waits until the operator has taken in all that the feed holds, and returns a checkpoint of that. */
+    protected final String checkpointAfter(Feed<?> feed) throws Exception {
+        job.await(() -> assertThat(feed.isRead()).as("the feed is read").isTrue());
+        return job.checkpoint();
+    }
+
+    /** For what expires: Flink and the engine both go by the wall clock. */
+    protected final void awaitClock(long millis) throws Exception {
+        job.await(() -> assertThat(System.currentTimeMillis()).isGreaterThan(millis));
+    }
+
     /** Ends the input and waits for the job, after which nothing more can happen. */
     protected final void finish() throws Exception {
         orders.end();
+        approvals.end();
         job.awaitFinish();
+    }
+
+    /** Returns the bytes of a small savepoint as text. Its state is all in this one file, and not compressed. */
+    protected static String contentOf(String savepoint) throws IOException {
+        return Files.readString(Path.of(URI.create(savepoint)).resolve("_metadata"), ISO_8859_1);
     }
 
     /** Returns the files of one kind, such as "segments", in all shared logs under the checkpoint directory. */
@@ -154,6 +212,15 @@ public abstract class JobTest extends Shared {
                     .collect(Collectors.toList());
         } catch (UncheckedIOException deletedMeanwhile) {
             return logFiles(kind);
+        }
+    }
+
+    protected static void copy(Path from, Path to) throws IOException {
+        Files.createDirectories(to.getParent());
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.collect(Collectors.toList())) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
         }
     }
 

@@ -1,14 +1,21 @@
 package dev.pawl.flink.kit;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
@@ -18,6 +25,8 @@ public final class Results extends Shared {
     private final String name;
     private final List<String> records = new ArrayList<>();
     private final List<String> trace = new ArrayList<>();
+    private final AtomicInteger barriers = new AtomicInteger();
+    private volatile boolean failingSnapshots;
 
     public Results(String name) {
         this.name = name;
@@ -36,6 +45,16 @@ public final class Results extends Shared {
         return List.copyOf(trace);
     }
 
+    /** Returns how many checkpoint and savepoint barriers have come. */
+    public int barriers() {
+        return barriers.get();
+    }
+
+    /** While set, snapshots fail in their asynchronous part, which aborts them and does not fail the task. */
+    public void failSnapshots(boolean failing) {
+        failingSnapshots = failing;
+    }
+
     private synchronized void restore(Iterable<String> kept) {
         trace.clear();
         records.clear();
@@ -44,14 +63,15 @@ public final class Results extends Shared {
 
     private synchronized void add(StreamRecord<String> record) {
         records.add(record.getValue());
-        note(record.getValue() + (record.hasTimestamp() && record.getTimestamp() >= 0 ? "@" + record.getTimestamp() : ""));
+        note(record.getValue() + (record.hasTimestamp() ? "@" + record.getTimestamp() : ""));
     }
 
     private synchronized void note(String event) {
         trace.add(event);
     }
 
-    private static final class Sink extends AbstractStreamOperator<Void> implements OneInputStreamOperator<String, Void> {
+    private static final class Sink extends AbstractStreamOperator<Void>
+            implements OneInputStreamOperator<String, Void> {
         private final Results results;
         private transient ListState<String> state;
 
@@ -63,6 +83,24 @@ public final class Results extends Shared {
         public void initializeState(StateInitializationContext context) throws Exception {
             state = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("records", Types.STRING));
             results.restore(state.get());
+        }
+
+        @Override
+        public void snapshotState(StateSnapshotContext context) {
+            results.barriers.incrementAndGet();
+        }
+
+        @Override
+        public OperatorSnapshotFutures snapshotState(
+                long checkpoint, long timestamp, CheckpointOptions options, CheckpointStreamFactory factory)
+                throws Exception {
+            OperatorSnapshotFutures snapshot = super.snapshotState(checkpoint, timestamp, options, factory);
+            if (results.failingSnapshots) {
+                snapshot.setOperatorStateRawFuture(new FutureTask<>(() -> {
+                    throw new IOException("The test fails the snapshot");
+                }));
+            }
+            return snapshot;
         }
 
         @Override
