@@ -12,7 +12,7 @@ public interface Ledger {
     /** Records an effect each time, like a service that cannot recognise a repeat. Returns {@code value}. */
     String record(String effect, String value);
 
-    /** Records an effect unless {@code key} has one, like a service that deduplicates. Returns the key's first value. */
+    /** Records an effect unless {@code key} has one, like a service that deduplicates. Returns the first value. */
     String recordOnce(String effect, String key, String value);
 
     /**

@@ -55,7 +55,7 @@ public final class Case<O> {
         return run;
     }
 
-    /** Returns null if the case did not run its course. Its own test says why, and those under it would only repeat that. */
+    /** Returns null if the case did not run its course. Cases under it would only repeat its failure. */
     @Nullable
     Progress completedProgress() {
         try {

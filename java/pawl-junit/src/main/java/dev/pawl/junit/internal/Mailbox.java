@@ -14,7 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The files through which a test and its forked JVM talk. Unlike pipes, they cannot be disturbed by what either prints. */
+/** The files through which a test and its forked JVM talk. Unlike pipes, they are safe from what either prints. */
 final class Mailbox {
     final Path directory;
     final Path journal;
