@@ -1,0 +1,230 @@
+//! Single transitions: an event goes in, and these effects come out in this order.
+
+use pawl_core::{
+    journal::describe,
+    machine::{
+        Definition, Effect, Machine, Mismatch, Settlement,
+        spec::{CallSpec, Entrant, JobEnd, KindSpec, NodeId, NodeSpec, Policy},
+    },
+    record::{Cancellation, Retry, SignalRecord, StepRecord, Thrown},
+    types::{Millis, Text, Uid},
+};
+
+use crate::simulation::RULES;
+
+const NOTHING: [&str; 0] = [];
+const POLICY: Policy = Policy { max_attempts: 2, initial_delay: 100, max_delay: 350, multiplier: 2.0, jitter: 0.0 };
+
+/// A machine with a journal that loses nothing. A handle's id is its number.
+struct Bench {
+    machine: Machine,
+    records: Vec<(Text, StepRecord)>,
+}
+
+impl Bench {
+    fn new() -> Self {
+        Self { machine: Machine::new(Uid(1), Cancellation::None, RULES), records: Vec::new() }
+    }
+
+    /// Returns a bench on which this call has been given job 1.
+    fn running(call: &CallSpec) -> Self {
+        let mut bench = Self::new();
+        bench.await_last(0, [KindSpec::Call(call.clone())]).unwrap();
+        bench.machine.grant(0, 1);
+        bench.effects();
+        bench
+    }
+
+    fn crash(&mut self) {
+        self.effects();
+        self.machine = Self::new().machine;
+    }
+
+    fn await_last<const N: usize>(&mut self, now: Millis, kinds: [KindSpec; N]) -> Result<(), Mismatch> {
+        let define = |(node, kind): (NodeId, _)| {
+            let id = Text::from(node.to_string().as_str());
+            let recorded = self.records.iter().rfind(|(found, _)| *found == id).map(|(_, record)| record.clone());
+            Definition { spec: NodeSpec { node, id, cancelled: false, kind }, recorded, signal: None }
+        };
+        self.machine.begin_await(now, (0..).zip(kinds).map(define).collect(), N as NodeId - 1, "await".into())
+    }
+
+    fn effects(&mut self) -> Vec<String> {
+        let mut effects = Vec::new();
+        self.machine.take_effects(&mut effects);
+        let describe = |effect| match effect {
+            Effect::Record { id, record, .. } => {
+                let text = describe::step(&record);
+                let text = format!("record {} {}", &*id, &text[..text.rfind(" [").unwrap()]);
+                self.records.push((id, record));
+                text
+            }
+            Effect::Launch(job) if job.reconcile => format!("reconcile {} attempt {}", job.node, job.attempt),
+            Effect::Launch(job) => format!("launch {} attempt {}", job.node, job.attempt),
+            Effect::Interrupt { node, .. } => format!("interrupt {node}"),
+            Effect::Settled { node, settlement: Settlement::Outcome(outcome, _) } => {
+                format!("settle {node} {}", describe::outcome(&outcome))
+            }
+            Effect::Settled { node, settlement } => format!("settle {node} {settlement:?}"),
+            other => format!("{other:?}"),
+        };
+        effects.into_iter().map(describe).collect()
+    }
+}
+
+fn call() -> KindSpec {
+    KindSpec::Call(CallSpec::default())
+}
+
+fn value() -> JobEnd {
+    JobEnd::Value(b"value"[..].into())
+}
+
+fn threw(reply_may_be_lost: bool, retry: Retry) -> JobEnd {
+    JobEnd::Threw { thrown: Thrown { summary: "Oops".into(), detail: Default::default() }, reply_may_be_lost, retry }
+}
+
+#[test]
+fn call_is_recorded_only_once_a_worker_is_free_and_then_before_it_runs() {
+    let mut bench = Bench::new();
+    bench.await_last(0, [call()]).unwrap();
+    assert_eq!(bench.effects(), NOTHING);
+    bench.machine.grant(0, 1);
+    assert_eq!(bench.effects(), ["record 0 call: started, attempts: 1", "launch 0 attempt 1"]);
+    bench.machine.job_ended(0, 0, 1, value());
+    assert_eq!(bench.effects(), ["record 0 call: succeeded, attempts: 1", "settle 0 succeeded"]);
+}
+
+#[test]
+fn recorded_outcome_replays_without_a_worker() {
+    let mut bench = Bench::running(&CallSpec::default());
+    bench.machine.job_ended(0, 0, 1, value());
+    bench.crash();
+    bench.await_last(0, [call()]).unwrap();
+    assert_eq!(bench.effects(), ["Replayed", "settle 0 succeeded"]);
+    assert!(!bench.machine.wants_worker());
+}
+
+#[test]
+fn cut_off_call_is_reconciled_before_it_runs_again() {
+    let spec = CallSpec { reconciler: true, ..CallSpec::default() };
+    let mut bench = Bench::running(&spec);
+    bench.crash();
+    bench.await_last(0, [KindSpec::Call(spec)]).unwrap();
+    bench.machine.grant(0, 2);
+    assert_eq!(bench.effects(), ["record 0 call: in doubt (cut off by a crash), attempts: 1", "reconcile 0 attempt 1"]);
+    bench.machine.job_ended(0, 0, 2, JobEnd::NeverHappened);
+    bench.machine.grant(0, 3);
+    assert_eq!(bench.effects()[1..], ["record 0 call: started, attempts: 2", "launch 0 attempt 2"]);
+}
+
+#[test]
+fn cut_off_at_most_once_call_is_given_up() {
+    let spec = CallSpec { at_most_once: true, policy: Some(POLICY), ..CallSpec::default() };
+    let mut bench = Bench::running(&spec);
+    bench.crash();
+    bench.await_last(0, [KindSpec::Call(spec)]).unwrap();
+    assert_eq!(bench.effects()[1..], ["settle 0 unknown (cut off by a crash)"]);
+}
+
+#[test]
+fn lost_reply_is_a_doubt_only_with_a_reconciler() {
+    for (reconciler, expected) in [(true, "in doubt (Oops)"), (false, "failed (Oops)")] {
+        let mut bench = Bench::running(&CallSpec { reconciler, ..CallSpec::default() });
+        bench.machine.job_ended(0, 0, 1, threw(true, Retry::Never));
+        assert_eq!(bench.effects()[0], format!("record 0 call: {expected}, attempts: 1"));
+    }
+}
+
+#[test]
+fn timeout_counts_from_the_beginning_of_the_job_and_beats_a_late_result() {
+    let mut bench = Bench::running(&CallSpec { timeout: Some(10), ..CallSpec::default() });
+    bench.machine.job_began(5, 0, 1);
+    bench.machine.advance(14);
+    assert_eq!(bench.effects(), NOTHING);
+    bench.machine.advance(15);
+    let unknown = "record 0 call: unknown (timed out), attempts: 1";
+    assert_eq!(bench.effects(), ["interrupt 0", unknown, "settle 0 unknown (timed out)"]);
+    bench.machine.job_ended(16, 0, 1, value());
+    assert_eq!(bench.effects(), NOTHING);
+}
+
+#[test]
+fn back_off_and_budget_survive_a_crash() {
+    let spec = CallSpec { policy: Some(POLICY), ..CallSpec::default() };
+    let mut bench = Bench::running(&spec);
+    bench.machine.job_ended(10, 0, 1, threw(false, Retry::AfterBackoff));
+    bench.crash();
+    bench.await_last(50, [KindSpec::Call(spec)]).unwrap();
+    assert_eq!((bench.machine.wants_worker(), bench.machine.next_timer()), (false, Some(110)));
+    bench.machine.advance(110);
+    bench.machine.grant(110, 2);
+    bench.machine.job_ended(110, 0, 2, threw(false, Retry::AfterBackoff));
+    assert_eq!(bench.effects()[2..], ["record 0 call: failed (Oops), attempts: 2", "settle 0 failed (Oops)"]);
+}
+
+#[test]
+fn back_off_grows_to_its_cap_and_jitter_only_shortens_it() {
+    assert_eq!([1, 2, 3, u32::MAX].map(|failures| POLICY.backoff(failures, 0)), [100, 200, 350, 350]);
+    let delays: Vec<_> = (0..100).map(|seed| Policy { jitter: 0.5, ..POLICY }.backoff(1, seed)).collect();
+    assert!(delays.iter().all(|delay| (50..=100).contains(delay)) && delays.iter().any(|&delay| delay < 60));
+}
+
+#[test]
+fn closing_records_a_value_but_no_failure() {
+    for (end, expected) in [(value(), "succeeded"), (threw(false, Retry::Never), "in doubt (cut off by a crash)")] {
+        let mut bench = Bench::running(&CallSpec::default());
+        bench.machine.close();
+        bench.machine.job_ended(0, 0, 1, end);
+        assert_eq!(bench.effects()[0], format!("record 0 call: {expected}, attempts: 1"));
+    }
+}
+
+#[test]
+fn timed_gather_keeps_its_outcomes_and_never_starts_the_rest() {
+    let mut bench = Bench::new();
+    let gather = KindSpec::Gather { children: vec![0, 1], limit: 1, timeout: Some(10) };
+    bench.await_last(0, [call(), call(), gather]).unwrap();
+    assert!(bench.machine.grant(0, 1) && !bench.machine.grant(0, 2));
+    bench.machine.job_ended(5, 0, 1, value());
+    bench.effects();
+    bench.machine.advance(10);
+    let timed_out = "record 1 call: failed (timed out), attempts: 0";
+    assert_eq!(bench.effects(), [timed_out, "settle 1 failed (timed out)", "settle 2 Gathered"]);
+}
+
+#[test]
+fn race_records_its_winner_before_it_cancels_the_losing_calls() {
+    let mut bench = Bench::new();
+    let entrants = [0, 1, 2].map(|node| Entrant { node, label: node.to_string().as_str().into() }).to_vec();
+    let kinds =
+        [call(), KindSpec::Sleep { duration: 99 }, KindSpec::Signal { timeout: None }, KindSpec::Race { entrants }];
+    bench.await_last(0, kinds).unwrap();
+    bench.machine.grant(0, 1);
+    bench.effects();
+    bench.machine.signal(5, &"2".into(), SignalRecord { at: 5, value: Default::default() });
+    assert_eq!(bench.effects()[2..5], ["record 3 race: won by \"2\"", "settle 3 Won(2)", "interrupt 0"]);
+    assert_eq!(bench.machine.next_timer(), Some(99));
+}
+
+#[test]
+fn id_of_another_kind_stops_the_whole_await() {
+    let mut bench = Bench::running(&CallSpec::default());
+    bench.crash();
+    let gather = KindSpec::Gather { children: vec![0, 1], limit: 2, timeout: None };
+    let mismatch = bench.await_last(0, [KindSpec::Sleep { duration: 1 }, call(), gather]).unwrap_err();
+    assert_eq!((&*mismatch.id, &*mismatch.problem), ("0", "was recorded as a call, but is now a sleep"));
+    assert!(bench.effects().is_empty() && !bench.machine.wants_worker());
+}
+
+#[test]
+fn cancelling_groups_that_share_children_visits_each_once() {
+    let mut bench = Bench::new();
+    let level = |node: usize| match node as NodeId {
+        0 | 1 => call(),
+        node => KindSpec::Gather { children: vec![node - 1, node - 2], limit: 2, timeout: None },
+    };
+    bench.await_last(0, std::array::from_fn::<_, 100, _>(level)).unwrap();
+    bench.machine.cancel(0, 99);
+    assert_eq!(bench.effects().last().unwrap(), "settle 99 Gathered");
+}
