@@ -1,0 +1,206 @@
+//! A driver in Rust, and the world that it acts on. Each order makes a few calls, one after the other.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+    path::Path,
+    sync::{Arc, Mutex},
+};
+
+use pawl_core::{
+    engine::{Engine, Host},
+    error::Error,
+    machine::{
+        Job, Settlement,
+        spec::{CallSpec, JobEnd, JobId, KindSpec, NodeId, NodeSpec, Policy},
+    },
+    protocol::{Command, Config, Event, JoinMode, Reply},
+    record::Outcome,
+    types::{Blob, Name},
+};
+
+use crate::{PATIENCE, files::Random};
+
+/// Call `n` of an order is the node `order * CALLS + n`.
+pub const CALLS: u64 = 3;
+
+/// What has left the process, and so cannot be taken back by a crash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Effect(NodeId),
+    Acknowledged(u64),
+    Finished(u64),
+}
+
+impl Fact {
+    pub fn order(self) -> u64 {
+        match self {
+            Self::Effect(node) => node / CALLS,
+            Self::Acknowledged(order) | Self::Finished(order) => order,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Trouble {
+    #[error(transparent)]
+    Engine(#[from] Error),
+    #[error("call {0} had its effect twice")]
+    Repeated(NodeId),
+    #[error("order {0} was acknowledged, and is gone")]
+    Lost(u64),
+    #[error("order {0} had finished, and ran again")]
+    Reopened(u64),
+}
+
+#[derive(Default)]
+struct Ledger {
+    facts: BTreeSet<Fact>,
+    repeated: Option<NodeId>,
+}
+
+#[derive(Clone)]
+pub struct World {
+    ledger: Arc<Mutex<Ledger>>,
+    value_bytes: usize,
+    witness: Arc<dyn Fn(Fact) + Send + Sync>,
+}
+
+pub fn config(directory: &Path) -> Config {
+    Config {
+        directory: directory.to_str().unwrap().into(),
+        actions: vec!["order".into()],
+        max_workers: 4,
+        worker_keep_alive: 1_000,
+        max_loaded_actions: 4,
+        max_loaded_input_bytes: 1 << 20,
+        retention: 1 << 40,
+        max_attempts_after_crashes: 100,
+        reconciler_policy: Policy { max_attempts: 100, initial_delay: 1, max_delay: 1, multiplier: 1.0, jitter: 0.0 },
+        // RocksDB's smallest write buffer, so that a short run has flushes and compactions.
+        journal_memory_bytes: 256 << 10,
+        shared_log: None,
+        simulation: None,
+    }
+}
+
+impl World {
+    pub fn new(value_bytes: usize, facts: &[Fact]) -> Self {
+        let ledger = Ledger { facts: facts.iter().copied().collect(), repeated: None };
+        Self { ledger: Arc::new(Mutex::new(ledger)), value_bytes, witness: Arc::new(drop) }
+    }
+
+    pub fn witnessed_by(self, witness: impl Fn(Fact) + Send + Sync + 'static) -> Self {
+        Self { witness: Arc::new(witness), ..self }
+    }
+
+    pub fn open(&self, config: Config) -> Result<Engine, Error> {
+        Engine::open(config, Box::new(self.clone()))
+    }
+
+    /// Opens the journal, runs the orders to their end, and closes it.
+    pub fn complete(&self, directory: &Path, orders: Range<u64>) -> Result<(), Trouble> {
+        let engine = self.open(config(directory))?;
+        self.drive(&engine, orders, 0)?;
+        Ok(engine.close()?)
+    }
+
+    /// Runs the orders until only `left_over` are unfinished. One that was acknowledged is joined, not submitted again.
+    pub fn drive(&self, engine: &Engine, orders: Range<u64>, left_over: usize) -> Result<(), Trouble> {
+        let mut unfinished: BTreeSet<_> = orders.collect();
+        let mut commands: Vec<_> = unfinished.iter().flat_map(|&order| self.request(order)).collect();
+        let mut runs = HashMap::new();
+        while unfinished.len() > left_over {
+            engine.exchange(std::mem::take(&mut commands), Some(PATIENCE))?;
+            let events: Vec<_> = std::iter::from_fn(|| engine.next_event()).collect();
+            assert!(!events.is_empty(), "the engine has stalled");
+            for event in events {
+                match event {
+                    Event::Start { run, name, input, .. } => {
+                        let order = name.request.parse().unwrap();
+                        assert_eq!(input, self.value(order));
+                        if self.knows(Fact::Finished(order)) {
+                            return Err(Trouble::Reopened(order));
+                        }
+                        runs.insert(order, run);
+                        commands.push(await_call(run, order * CALLS));
+                    }
+                    Event::Settled { node, settlement } => {
+                        assert_eq!(settlement, Settlement::Outcome(Outcome::Value(self.value(node)), None));
+                        let run = runs[&(node / CALLS)];
+                        commands.push(if (node + 1).is_multiple_of(CALLS) {
+                            Command::Finish {
+                                run,
+                                outcome: Outcome::Value(self.value(node / CALLS)),
+                                failed_call: None,
+                            }
+                        } else {
+                            await_call(run, node + 1)
+                        });
+                    }
+                    Event::Replied { ticket, reply: Reply::Done } => self.learn(Fact::Acknowledged(ticket)),
+                    Event::Replied { ticket, reply: Reply::NoSuchAction } => return Err(Trouble::Lost(ticket)),
+                    Event::Ended { ticket, outcome } => {
+                        assert_eq!(outcome, Outcome::Value(self.value(ticket)));
+                        assert!((0..CALLS).all(|call| self.knows(Fact::Effect(ticket * CALLS + call))));
+                        self.learn(Fact::Finished(ticket));
+                        unfinished.remove(&ticket);
+                    }
+                    Event::Unload { .. } => {}
+                    other => panic!("{other:?} was not expected"),
+                }
+            }
+        }
+        self.ledger.lock().unwrap().repeated.map_or(Ok(()), |node| Err(Trouble::Repeated(node)))
+    }
+
+    fn request(&self, order: u64) -> Vec<Command> {
+        let name = Name { action: "order".into(), scope: Blob::default(), request: order.to_string().as_str().into() };
+        if self.knows(Fact::Acknowledged(order)) {
+            return vec![Command::Join { ticket: order, name, mode: JoinMode::Watch }];
+        }
+        vec![
+            Command::Submit { ticket: order, name, shard: 0, input: self.value(order) },
+            Command::Sync { ticket: order },
+        ]
+    }
+
+    fn value(&self, seed: u64) -> Blob {
+        Random(seed).bytes(self.value_bytes).as_slice().into()
+    }
+
+    fn knows(&self, fact: Fact) -> bool {
+        self.ledger.lock().unwrap().facts.contains(&fact)
+    }
+
+    fn learn(&self, fact: Fact) {
+        let mut ledger = self.ledger.lock().unwrap();
+        (self.witness)(fact);
+        if let (false, Fact::Effect(node)) = (ledger.facts.insert(fact), fact) {
+            ledger.repeated = Some(node);
+        }
+    }
+}
+
+impl Host for World {
+    fn run(&self, job: &Job) -> Result<Option<JobEnd>, Error> {
+        if !job.reconcile {
+            self.learn(Fact::Effect(job.node));
+        }
+        let happened = self.knows(Fact::Effect(job.node));
+        Ok(Some(if happened { JobEnd::Value(self.value(job.node)) } else { JobEnd::NeverHappened }))
+    }
+
+    /// No job here blocks.
+    fn interrupt(&self, _: NodeId, _: JobId) {}
+
+    fn append_segment(&self, _: u64, _: u64, _: &[u8]) -> Result<(), Error> {
+        Err(Error::SharedLog("none is configured".to_owned()))
+    }
+}
+
+fn await_call(run: u64, node: NodeId) -> Command {
+    let kind = KindSpec::Call(CallSpec { reconciler: true, ..CallSpec::default() });
+    let spec = NodeSpec { node, id: node.to_string().as_str().into(), cancelled: false, kind };
+    Command::Await { run, label: spec.id.clone(), nodes: vec![spec], root: node }
+}
