@@ -1,0 +1,87 @@
+package dev.pawl.faults;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.Action;
+import dev.pawl.DurableRuntime;
+import dev.pawl.UnknownCall;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every version of Pawl must pass this. If it fails, mend the code: the stored journal is never written again. */
+class StoredJournalTest {
+    private static final Path STORED = Path.of("stored/format-1");
+
+    private final StoredActions actions = new StoredActions(false);
+    private final Action<String, String> action = actions.action;
+
+    @Test
+    void journalOfFormat1ResumesToTheRightResults(@TempDir Path directory) throws Exception {
+        Properties notes = new Properties();
+        try (InputStream in = Files.newInputStream(STORED.resolve("notes.properties"))) {
+            notes.load(in);
+        }
+        Map<String, String> results = Map.ofEntries(
+                entry("finished", "input paid"),
+                entry("replayed", "recorded 51 no funds yes"),
+                entry("cut-off", "answered"),
+                entry("reconciled", "found"),
+                entry("at-most-once", "unknown " + notes.get("key of once")),
+                entry("given-up", "unknown " + notes.get("key of slow")),
+                entry("in-doubt", "answered"),
+                entry("retrying", "answered"),
+                entry("dormant", "yes"),
+                entry("signalled-early", "yes stored"),
+                entry("sleeping", "awake"),
+                entry("race", "quick yes"),
+                entry("timed-gather", "kept CallTimeoutException"),
+                entry("cancelled", "compensated yes"));
+
+        try (DurableRuntime runtime = DurableRuntime.builder(copy(STORED.resolve("journal"), directory))
+                .retention(Duration.ofDays(365_000))
+                .open(action)) {
+            for (String request : List.of("replayed", "dormant", "signalled-early", "race", "cancelled")) {
+                assertThat(runtime.signal(action, request, "approval", "yes")).isTrue();
+            }
+            for (String request : results.keySet()) {
+                assertThat(Await.value(runtime.result(action, request)))
+                        .as(request)
+                        .isEqualTo(results.get(request));
+            }
+            assertThat(Await.value(runtime.submit(action, "finished", "input"))).isEqualTo("input paid");
+            assertThat(Await.failure(runtime.result(action, "failed")))
+                    .hasMessage("Declined with code 51")
+                    .hasRootCauseMessage("no funds")
+                    .isInstanceOfSatisfying(
+                            StoredActions.Declined.class,
+                            declined -> assertThat(declined.code).isEqualTo(51));
+            assertThat(runtime.unknownCalls())
+                    .extracting(UnknownCall::callId)
+                    .containsExactlyInAnyOrder("once", "slow");
+        }
+        assertThat(actions.attempts).isEqualTo(Map.of("again", 2, "flaky", 2));
+        assertThat(actions.notes).containsOnlyKeys("time", "uuid", "key of again", "key of flaky");
+        assertThat(notes).containsAllEntriesOf(actions.notes);
+    }
+
+    private static Path copy(Path journal, Path parent) throws IOException {
+        Path copy = parent.resolve("journal");
+        try (Stream<Path> paths = Files.walk(journal)) {
+            for (Path path : paths.collect(Collectors.toList())) {
+                Files.copy(path, copy.resolve(journal.relativize(path)));
+            }
+        }
+        return copy;
+    }
+}
