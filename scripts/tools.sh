@@ -163,7 +163,7 @@ use_rocksdb() {
 
 compile_rocksdb() {
     local directory=$1 scratch=$1/target
-    say "Compiling RocksDB into $directory. This happens once, and takes about 16 minutes on two cores."
+    say "Compiling RocksDB into $directory. This happens once, and takes 15 to 30 minutes on two cores."
     with_progress rocksdb_progress cargo build --release --locked --package librocksdb-sys --target-dir "$scratch" ||
         die "could not compile RocksDB. It needs a C++20 compiler: GCC 11, Clang 10 or later."
     cp "$scratch"/release/build/librocksdb-sys-*/out/librocksdb.a "$directory/"
