@@ -151,7 +151,7 @@ final class Cluster implements AutoCloseable {
         all.put("taskmanager.load-balance.mode", "SLOTS");
 
         all.put("heartbeat.interval", "500ms");
-        all.put("heartbeat.timeout", "6s");
+        all.put("heartbeat.timeout", "5s");
         all.put("cluster.registration.error-delay", "500ms");
         all.put("cluster.registration.refused-registration-delay", "500ms");
         all.put("restart-strategy.type", "fixed-delay");

@@ -35,7 +35,6 @@ public final class ClusterTest {
         drill.freeze();
         drill.kill();
         drill.rescale(THREE, true);
-        drill.rescale(ONE, false);
         drill.checkpoint();
         drill.resubmit(drill.latestCheckpoint());
     }

@@ -130,7 +130,7 @@ final class Drill {
     /** These are orders that have not begun yet, so the source has caught up when they finish. */
     private void awaitMoreOrders(int count) throws Exception {
         long order = ledger.orders() + count;
-        job().await("order " + order + " finishes", () -> ledger.isFinished(order));
+        job().await("all orders up to " + order + " finish", () -> ledger.isFinishedUpTo(order));
     }
 
     private void submit(List<String> restore) throws Exception {

@@ -11,8 +11,10 @@ import java.util.TreeMap;
 
 /** A process that one of Flink's scripts starts, with a configuration and a disk of its own, as if on its own machine. */
 final class Node {
-    /** These JVMs live for seconds, on few cores. */
-    private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
+    /** These JVMs live for seconds, on few cores. Only the TaskManagers, which run Pawl, verify their classes. */
+    private static final String QUICK_START =
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -XX:MetaspaceSize=128m"
+                    + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
     private final Path directory;
     private final Child process;
@@ -28,6 +30,7 @@ final class Node {
 
         Map<String, String> settings = new TreeMap<>(shared);
         settings.put("io.tmp.dirs", disk().toString());
+        settings.put("env.java.opts.taskmanager", "-XX:+BytecodeVerificationRemote");
         settings.put("env.pid.dir", directory.toString());
         settings.put("env.log.dir", directory.toString());
         settings.put(

@@ -65,8 +65,8 @@ public final class Ledger {
         return orders;
     }
 
-    public synchronized long finishedOrders() {
-        return receipts.size();
+    public synchronized boolean isFinishedUpTo(long order) {
+        return LongStream.rangeClosed(0, order).allMatch(receipts::containsKey);
     }
 
     public synchronized boolean isFinished(long order) {

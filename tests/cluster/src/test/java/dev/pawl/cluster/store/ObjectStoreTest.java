@@ -10,6 +10,7 @@ import dev.pawl.cluster.service.EffectService;
 import dev.pawl.cluster.service.Ledger;
 import dev.pawl.cluster.service.Stall;
 import dev.pawl.cluster.store.SlowProxy.Request;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +37,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -87,6 +90,7 @@ class ObjectStoreTest {
         }
     }
 
+    @Execution(ExecutionMode.CONCURRENT) // Each mostly waits for the store.
     @ParameterizedTest
     @ValueSource(strings = {"s3p", "s3a"})
     void noEffectRepeatsThroughFailoverFencingAndCleanUp(String scheme) throws Exception {
@@ -94,7 +98,8 @@ class ObjectStoreTest {
         cluster.start();
         JobID first = submit(root, 2, SavepointRestoreSettings.none());
         awaitMoreOrders(first);
-        String checkpoint = cluster.triggerCheckpoint(first).get();
+        // Presto takes a directory of this server for a file, so the restore names the file.
+        String checkpoint = cluster.triggerCheckpoint(first).get() + "/_metadata";
 
         Stall cutOff = catchCalls(first);
         cluster.terminateTaskManager(0).get();
@@ -145,6 +150,8 @@ class ObjectStoreTest {
         List<Request> requests = proxy.requestsFor(scheme + "/pawl/");
         List<String> written = requests.stream()
                 .filter(request -> request.method().equals("PUT"))
+                // The client sends a request again if it fails. An append would have another length.
+                .distinct()
                 .map(Request::target)
                 .filter(target -> !target.endsWith("/"))
                 .toList();
@@ -163,6 +170,8 @@ class ObjectStoreTest {
                 "parallelism.default", Integer.toString(parallelism),
                 "execution.checkpointing.dir", root.toString(),
                 "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION",
+                // Presto would look for separate state files beside the directory that it takes for a file.
+                "execution.checkpointing.data-inline-threshold", "1m",
                 // The test takes every checkpoint itself.
                 "execution.checkpointing.interval", "1h",
                 "execution.checkpointing.min-pause", "1h",
@@ -190,7 +199,7 @@ class ObjectStoreTest {
 
     private void awaitMoreOrders(JobID job) throws Exception {
         long order = ledger.orders() + ORDERS_BEFORE_FAULT;
-        await(job, "order " + order + " finishes", () -> ledger.isFinished(order));
+        await(job, "all orders up to " + order + " finish", () -> ledger.isFinishedUpTo(order));
     }
 
     private void await(JobID job, String what, Callable<Boolean> condition) throws Exception {
@@ -207,7 +216,11 @@ class ObjectStoreTest {
     private static List<Path> files(Path segments) throws IOException {
         List<Path> files = new ArrayList<>();
         for (Path writer : list(segments)) {
-            files.addAll(list(writer));
+            try {
+                files.addAll(list(writer));
+            } catch (FileNotFoundException emptied) {
+                // Unlike S3, this server goes on listing a prefix for a while after its last object is deleted.
+            }
         }
         return files;
     }

@@ -82,17 +82,16 @@ final class SlowProxy implements AutoCloseable {
             throw new IllegalStateException("This proxy needs a Content-Length: " + head);
         }
         String[] words = head.split(" ", 3);
-        Request request =
-                new Request(words[0], URLDecoder.decode(words[1], ISO_8859_1), headers.contains("x-amz-copy-source"));
+        Matcher header = CONTENT_LENGTH.matcher(headers);
+        int length = header.find() ? Integer.parseInt(header.group(1)) : 0;
+        Request request = new Request(
+                words[0], URLDecoder.decode(words[1], ISO_8859_1), length, headers.contains("x-amz-copy-source"));
         requests.add(request);
         if (request.isWrite()) {
             Thread.sleep(WRITE_DELAY_MILLIS);
         }
         out.write(head.getBytes(ISO_8859_1));
-        Matcher length = CONTENT_LENGTH.matcher(headers);
-        if (length.find()) {
-            out.write(in.readNBytes(Integer.parseInt(length.group(1))));
-        }
+        out.write(in.readNBytes(length));
     }
 
     private static String readHead(InputStream in) throws IOException {
@@ -118,7 +117,7 @@ final class SlowProxy implements AutoCloseable {
     }
 
     /** A copy is how an S3 file system imitates a rename. */
-    record Request(String method, String target, boolean isCopy) {
+    record Request(String method, String target, int length, boolean isCopy) {
         boolean isWrite() {
             return !method.equals("GET") && !method.equals("HEAD");
         }
