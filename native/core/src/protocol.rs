@@ -29,6 +29,8 @@ pub struct Config {
     pub max_attempts_after_crashes: u32,
     pub reconciler_policy: Policy,
     pub journal_memory_bytes: u64,
+    /// Whether the driver wants `Event::Noticed` and `Event::Committed`.
+    pub listening: bool,
     /// With this, "durable" means appended to the host's log, and the local journal is only an index of it.
     pub shared_log: Option<SharedLogConfig>,
     pub simulation: Option<Simulation>,
@@ -185,7 +187,7 @@ pub enum Event {
         reply: Reply,
     },
     Orphaned {
-        name: Name,
+        run: RunId,
         id: Text,
         unknown: bool,
     },
@@ -195,6 +197,22 @@ pub enum Event {
         ticket: Ticket,
         wait: LongWait,
     },
+    Noticed {
+        run: RunId,
+        id: Text,
+        notice: Notice,
+    },
+    Committed {
+        nanos: u64,
+    },
+}
+
+/// What the engine has decided about a call, and a driver could not tell by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Notice {
+    Replayed,
+    Reconciled,
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -43,6 +43,7 @@ pub(super) struct Committer {
     pub pool: Arc<Pool>,
     pub journal: Arc<Journal>,
     pub shared_log: Option<SharedLogConfig>,
+    pub listening: bool,
 }
 
 impl Committer {
@@ -61,6 +62,7 @@ impl Committer {
             let target =
                 if self.shared_log.is_some() { durable + commit.mutations.len() as u64 } else { commit.sequence };
             if target > durable {
+                let began = Instant::now();
                 if self.shared_log.is_some() {
                     let segment = Segment { position: durable, mutations: commit.mutations };
                     self.hub.host.append_segment(durable, target, &segment.encode())?;
@@ -69,6 +71,9 @@ impl Committer {
                 }
                 self.hub.syncs.fetch_add(1, Relaxed);
                 durable = target;
+                if self.listening {
+                    commit.events.insert(0, Event::Committed { nanos: began.elapsed().as_nanos() as u64 });
+                }
             }
             self.pool.launch(commit.jobs);
             self.hub.publish(commit.events);

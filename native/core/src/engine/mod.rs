@@ -82,8 +82,13 @@ impl Engine {
         let runtime = worker_runtime(&config, &hub)?;
         let pool = Pool::new(Arc::clone(&hub), runtime.handle().clone());
         let (commits, requests) = channel::unbounded();
-        let committer =
-            Committer { hub: Arc::clone(&hub), pool, journal: Arc::clone(&journal), shared_log: config.shared_log };
+        let committer = Committer {
+            hub: Arc::clone(&hub),
+            pool,
+            journal: Arc::clone(&journal),
+            shared_log: config.shared_log,
+            listening: config.listening,
+        };
         let writer = Writer::new(Arc::clone(&hub), Arc::clone(&journal), commits, &config);
         let scheduler = Scheduler::open(Arc::clone(&hub), journal, writer, config)?;
         let core = Arc::new(Core { hub: Arc::clone(&hub), scheduler: Mutex::new(Some(scheduler)) });

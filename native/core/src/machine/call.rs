@@ -44,7 +44,7 @@ impl Call {
 
     pub fn handle(&mut self, task: Task, scope: &mut Scope) -> Option<Outcome> {
         if let CallPhase::Done(outcome) = &self.record.phase {
-            scope.context.effects.push(Effect::Replayed);
+            scope.context.effects.push(Effect::Replayed(scope.id.clone()));
             return Some(outcome.clone());
         }
         if self.work == Work::Idle && matches!(self.record.phase, CallPhase::Started { .. }) {

@@ -55,7 +55,7 @@ pub enum Effect {
     },
     /// The await that is about to end must throw, because the action was cancelled.
     AwaitCancelled,
-    Replayed,
+    Replayed(Text),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -79,6 +79,7 @@ pub fn config(directory: &Path) -> Config {
         reconciler_policy: Policy { max_attempts: 100, initial_delay: 1, max_delay: 1, multiplier: 1.0, jitter: 0.0 },
         // RocksDB's smallest write buffer, so that a short run has flushes and compactions.
         journal_memory_bytes: 256 << 10,
+        listening: false,
         shared_log: None,
         simulation: None,
     }

@@ -294,7 +294,7 @@ impl<'a> Simulation<'a> {
                     self.action.settle(node as HandleId, settlement);
                 }
                 Effect::AwaitCancelled => self.action.cancel_await(),
-                Effect::Replayed => {}
+                Effect::Replayed(_) => {}
             }
         }
     }

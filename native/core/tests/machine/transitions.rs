@@ -66,6 +66,7 @@ impl Bench {
                 format!("settle {node} {}", describe::outcome(&outcome))
             }
             Effect::Settled { node, settlement } => format!("settle {node} {settlement:?}"),
+            Effect::Replayed(id) => format!("replay {}", &*id),
             other => format!("{other:?}"),
         };
         effects.into_iter().map(describe).collect()
@@ -101,7 +102,7 @@ fn recorded_outcome_replays_without_a_worker() {
     bench.machine.job_ended(0, 0, 1, value());
     bench.crash();
     bench.await_last(0, [call()]).unwrap();
-    assert_eq!(bench.effects(), ["Replayed", "settle 0 succeeded"]);
+    assert_eq!(bench.effects(), ["replay 0", "settle 0 succeeded"]);
     assert!(!bench.machine.wants_worker());
 }
 

@@ -10,7 +10,7 @@ use crate::{
         Definition, Effect, Mismatch,
         spec::{KindSpec, NodeId, NodeSpec},
     },
-    protocol::{Event, LongWait, RunId, Subject},
+    protocol::{Event, LongWait, Notice, RunId, Subject},
     record::{self, ActionState, CallRecord, End, Happening, Outcome, Step, StepRecord, UnknownCall},
     types::{Millis, Text},
 };
@@ -72,7 +72,7 @@ impl Scheduler {
 
     fn apply(&mut self, run: RunId, owner: &Owner, effect: Effect) {
         match effect {
-            Effect::Record { id, record, fresh } => self.record_step(owner, &id, &record, fresh),
+            Effect::Record { id, record, fresh } => self.record_step(run, owner, &id, &record, fresh),
             Effect::RecordCancellation(cancellation) => {
                 if let Some(entry) = self.entries.get_mut(&owner.name) {
                     entry.record.cancellation = cancellation;
@@ -90,11 +90,22 @@ impl Scheduler {
             }
             Effect::Settled { node, settlement } => self.writer.tell(Event::Settled { node, settlement }),
             Effect::AwaitCancelled => self.writer.tell(Event::AwaitCancelled { run }),
-            Effect::Replayed => self.stats.replayed += 1,
+            Effect::Replayed(id) => self.notice(run, &id, Notice::Replayed),
         }
     }
 
-    fn record_step(&mut self, owner: &Owner, id: &Text, record: &StepRecord, fresh: usize) {
+    fn notice(&mut self, run: RunId, id: &Text, notice: Notice) {
+        *match notice {
+            Notice::Replayed => &mut self.stats.replayed,
+            Notice::Reconciled => &mut self.stats.reconciled,
+            Notice::Unknown => &mut self.stats.unknown,
+        } += 1;
+        if self.config.listening {
+            self.writer.tell(Event::Noticed { run, id: id.clone(), notice });
+        }
+    }
+
+    fn record_step(&mut self, run: RunId, owner: &Owner, id: &Text, record: &StepRecord, fresh: usize) {
         self.writer.put(owner, &keys::step(owner.uid, id), record);
         let call = match &record.step {
             Step::Call(call) => Some(call),
@@ -103,9 +114,9 @@ impl Scheduler {
         for mark in &record.history[record.history.len().saturating_sub(fresh)..] {
             match (mark.what, call) {
                 (Happening::Started, Some(_)) => self.stats.started += 1,
-                (Happening::Reconciled | Happening::NeverHappened, _) => self.stats.reconciled += 1,
+                (Happening::Reconciled | Happening::NeverHappened, _) => self.notice(run, id, Notice::Reconciled),
                 (Happening::GaveUp, Some(call)) => {
-                    self.stats.unknown += 1;
+                    self.notice(run, id, Notice::Unknown);
                     self.list_as_unknown(owner, id, call);
                 }
                 _ => {}
@@ -130,7 +141,7 @@ impl Scheduler {
             Stage::Stopping { .. } => run.machine.running_jobs() == 0,
         };
         if over {
-            return self.unload(id).map_or(Ok(()), |run| self.conclude(run));
+            return self.conclude(id);
         }
         if run.machine.wants_worker() && !std::mem::replace(&mut run.in_worker_line, true) {
             self.worker_line.push_back(id);
@@ -162,13 +173,16 @@ impl Scheduler {
         Ok(())
     }
 
-    fn conclude(&mut self, run: Run) -> Result<()> {
-        let Run { owner, stage, unvisited, .. } = run;
+    fn conclude(&mut self, id: RunId) -> Result<()> {
+        if let Some(run) = self.runs.get_mut(&id).filter(|run| matches!(run.stage, Stage::Ending { .. })) {
+            let owner = run.owner.clone();
+            for step in std::mem::take(&mut run.unvisited) {
+                self.report_orphan(id, &owner, &step)?;
+            }
+        }
+        let Some(Run { owner, stage, .. }) = self.unload(id) else { return Ok(()) };
         match (stage, self.entries.get_mut(&owner.name)) {
             (Stage::Ending { outcome, failed_call }, _) => {
-                for id in &unvisited {
-                    self.report_orphan(&owner, id)?;
-                }
                 self.record_end(&owner, End { at: self.now, outcome, failed_call });
             }
             (Stage::Stopping { load_again: true }, Some(entry)) => {
@@ -181,7 +195,7 @@ impl Scheduler {
         Ok(())
     }
 
-    fn report_orphan(&mut self, owner: &Owner, id: &Text) -> Result<()> {
+    fn report_orphan(&mut self, run: RunId, owner: &Owner, id: &Text) -> Result<()> {
         if let Some(mut record) = self.journal.step(owner.uid, id)?
             && let Step::Call(call) = &record.step
             && call.attempts > 0
@@ -193,7 +207,7 @@ impl Scheduler {
             record::mark(&mut record.history, self.now, Happening::Orphaned);
             self.writer.put(owner, &keys::step(owner.uid, id), &record);
             self.stats.orphaned += 1;
-            self.writer.tell(Event::Orphaned { name: (*owner.name).clone(), id: id.clone(), unknown });
+            self.writer.tell(Event::Orphaned { run, id: id.clone(), unknown });
         }
         Ok(())
     }

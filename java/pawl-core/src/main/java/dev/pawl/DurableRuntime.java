@@ -214,6 +214,12 @@ public interface DurableRuntime extends AutoCloseable {
             return this;
         }
 
+        /** Adds a listener. Several are told in the order in which they were added. */
+        public Builder listener(RuntimeListener listener) {
+            settings.addListener(listener);
+            return this;
+        }
+
         /** See {@link DurableRuntime#open}. */
         public DurableRuntime open(Action<?, ?>... actions) {
             return EmbeddedRuntime.open(directory, settings.copy(), List.of(actions));

@@ -12,12 +12,20 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
-/** Collects what Pawl logs as a warning, with any stack, until it is closed. */
+/** Collects what Pawl logs as a warning, or from another level up, with any stack, until it is closed. */
 final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     private final Logger logger = (Logger) LoggerFactory.getLogger("dev.pawl");
     private final List<String> texts = new CopyOnWriteArrayList<>();
+    private final Level configured = logger.getLevel();
+    private final Level least;
 
     Warnings() {
+        this(Level.WARN);
+    }
+
+    Warnings(Level least) {
+        this.least = least;
+        logger.setLevel(least);
         setContext(logger.getLoggerContext());
         start();
         logger.addAppender(this);
@@ -29,13 +37,17 @@ final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseabl
         return find(part).orElseThrow();
     }
 
+    List<String> all() {
+        return List.copyOf(texts);
+    }
+
     private Optional<String> find(String part) {
         return texts.stream().filter(text -> text.contains(part)).findFirst();
     }
 
     @Override
     protected void append(ILoggingEvent event) {
-        if (event.getLevel().equals(Level.WARN)) {
+        if (event.getLevel().isGreaterOrEqual(least)) {
             texts.add(event.getFormattedMessage() + "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy()));
         }
     }
@@ -43,5 +55,6 @@ final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseabl
     @Override
     public void close() {
         logger.detachAppender(this);
+        logger.setLevel(configured);
     }
 }

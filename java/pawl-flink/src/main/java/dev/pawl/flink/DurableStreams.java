@@ -2,6 +2,7 @@ package dev.pawl.flink;
 
 import dev.pawl.Action;
 import dev.pawl.Codec;
+import dev.pawl.RuntimeListener;
 import dev.pawl.flink.internal.keyed.PlainAction;
 import dev.pawl.flink.internal.operator.Graphs;
 import dev.pawl.flink.internal.operator.Plan;
@@ -67,6 +68,13 @@ public final class DurableStreams {
         Codec create();
     }
 
+    /** Makes a listener on each subtask, at each start. */
+    @FunctionalInterface
+    public interface ListenerFactory extends Serializable {
+        /** Returns the listener. */
+        RuntimeListener create();
+    }
+
     /** The parts of one operator. */
     public static final class Builder<K, I, O> {
         private final KeyedStream<I, K> records;
@@ -88,6 +96,12 @@ public final class DurableStreams {
         /** Sets how inputs, results, signals and state become bytes. Default: JSON, by Jackson. */
         public Builder<K, I, O> codec(CodecFactory factory) {
             plan.codec = Objects.requireNonNull(factory, "factory");
+            return this;
+        }
+
+        /** Adds a listener, whose driver is the subtask's own thread. */
+        public Builder<K, I, O> listener(ListenerFactory factory) {
+            plan.listeners.add(Objects.requireNonNull(factory, "factory"));
             return this;
         }
 

@@ -2,12 +2,29 @@ package dev.pawl.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.RuntimeListener;
 import dev.pawl.flink.kit.JobTest;
 import dev.pawl.flink.kit.Order;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
 
 /** The metrics that no test of a behaviour reads. */
 class MetricsTest extends JobTest {
+    private static final Queue<String> HEARD = new ConcurrentLinkedQueue<>();
+
+    @Test
+    void usersListenerHearsWhatTheMetricsCount() throws Exception {
+        start(env -> results.collect(DurableStreams.builder(keyed(env), payAndShip(), BY_ID)
+                .listener(CallLog::new)
+                .build()));
+        orders.add(Order.of("a", "a1"));
+        awaitResults("a1=1");
+
+        job.awaitMetric("started", 2);
+        assertThat(HEARD).containsExactly("a1 pay", "a1 ship");
+    }
+
     @Test
     void metricsFollowARunAndItsRecovery() throws Exception {
         allowRestarts(1);
@@ -35,5 +52,12 @@ class MetricsTest extends JobTest {
         job.awaitMetric("started", 2);
         job.awaitMetric("inFlight", 0);
         job.awaitMetric("callsInFlight", 0);
+    }
+
+    private static final class CallLog implements RuntimeListener {
+        @Override
+        public void attemptEnded(Attempt attempt, Throwable failure) {
+            HEARD.add(attempt.run().requestId() + " " + attempt.callId());
+        }
     }
 }

@@ -15,10 +15,12 @@ import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.Protocol.Command;
 import dev.pawl.internal.wire.Protocol.Event;
 import dev.pawl.internal.wire.Protocol.LongWait;
+import dev.pawl.internal.wire.Protocol.Notice;
 import dev.pawl.internal.wire.Protocol.Reply;
 import dev.pawl.internal.wire.WireReader;
 import dev.pawl.internal.wire.WireWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -42,6 +44,7 @@ import org.slf4j.LoggerFactory;
 public final class Driver {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
     private static final Event[] EVENTS = Event.values();
+    private static final Notice[] NOTICES = Notice.values();
     /** Large results are passed on as they come, so that one round cannot pile them up. */
     private static final int LARGE_COMMANDS_BYTES = 1 << 20;
 
@@ -49,6 +52,7 @@ public final class Driver {
     final Values values;
     final ClassLoader loader;
     final Fibers fibers;
+    final Listeners listeners;
     final WireWriter commands = new WireWriter();
     /** The handles that the engine knows and has not settled. */
     final Map<Long, Handle<?>> handles = new ConcurrentHashMap<>();
@@ -80,6 +84,7 @@ public final class Driver {
         this.loader = loader;
         this.programs = programs;
         values = new Values(settings.codec == null ? new JacksonCodec() : settings.codec, settings.maxValueBytes);
+        listeners = new Listeners(settings.listeners);
         fibers = new Fibers(settings.suspension);
         engine = Engine.open(settings.engineConfig(directory, resumed, fibers.suspension()), new Workers(this));
         watchdog = new Watchdog(settings.watchdogThreshold, () -> turn);
@@ -181,7 +186,7 @@ public final class Driver {
 
     /** On the driver: unwinds every action. */
     public void unwindAll() {
-        new ArrayList<>(executions.values()).forEach(Execution::unload);
+        new ArrayList<>(executions.values()).forEach(execution -> execution.unload(false));
         executions.clear();
     }
 
@@ -237,7 +242,7 @@ public final class Driver {
                 stopped(execution(in.u64()), in.list(WireReader::u64));
                 break;
             case UNLOAD:
-                Objects.requireNonNull(executions.remove(in.u64())).unload();
+                Objects.requireNonNull(executions.remove(in.u64())).unload(true);
                 break;
             case ENDED:
                 ended(in.u64(), Recorded.read(in));
@@ -249,7 +254,7 @@ public final class Driver {
                 replied(in.u64(), in.variant(Reply.values()));
                 break;
             case ORPHANED:
-                orphaned(Name.read(in), in.text(), in.flag());
+                orphaned(execution(in.u64()), in.text(), in.flag());
                 break;
             case DRAINED:
                 drained.countDown();
@@ -257,12 +262,20 @@ public final class Driver {
             case WAITING:
                 waiting(in.u64(), in.variant(LongWait.values()));
                 break;
+            case NOTICED:
+                noticed(execution(in.u64()), in.text(), in.variant(NOTICES));
+                break;
+            case COMMITTED:
+                Duration latency = Duration.ofNanos(in.u64());
+                listeners.tell(listener -> listener.committed(latency));
+                break;
         }
     }
 
     private void start(long run, Name name, byte[] input, @Nullable String cancelledAt) {
         Execution execution = new Execution(this, run, name, programs.apply(name, input), cancelledAt);
         executions.put(run, execution);
+        listeners.tell(listener -> listener.runStarted(execution));
         execution.resume();
     }
 
@@ -304,11 +317,28 @@ public final class Driver {
         }
     }
 
-    private static void orphaned(Name name, String id, boolean unknown) {
+    private void noticed(Execution execution, String id, Notice notice) {
+        listeners.tell(listener -> {
+            switch (notice) {
+                case REPLAYED:
+                    listener.callReplayed(execution, id);
+                    break;
+                case RECONCILED:
+                    listener.callReconciled(execution, id);
+                    break;
+                case UNKNOWN:
+                    listener.callUnknown(execution, id);
+                    break;
+            }
+        });
+    }
+
+    private void orphaned(Execution execution, String id, boolean unknown) {
+        listeners.tell(listener -> listener.callOrphaned(execution, id));
         LOG.warn(
                 "The call {} had started, but {} ended without coming back to it. {}",
                 Ids.quote(id),
-                name,
+                execution.name,
                 unknown ? "Its outcome is unknown, and it stays listed." : "Its outcome stays in the journal.");
     }
 

@@ -2,6 +2,8 @@ package dev.pawl.internal.action;
 
 import dev.pawl.ActionCancelledException;
 import dev.pawl.MisuseException;
+import dev.pawl.RuntimeListener;
+import dev.pawl.RuntimeListener.Ending;
 import dev.pawl.internal.codec.Throwables;
 import dev.pawl.internal.suspend.Ambient;
 import dev.pawl.internal.suspend.CannotSuspendException;
@@ -20,7 +22,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an action's code, from the top to its end or its unloading. */
-final class Execution {
+final class Execution implements RuntimeListener.Run {
     /** Code that catches this many errors in a row is looping, and is left suspended for good. */
     private static final int MAX_SWALLOWED = 1_000;
 
@@ -45,6 +47,8 @@ final class Execution {
 
     private long settledCount;
     private int refusals;
+    private boolean finished;
+    private @Nullable Exception thrown;
 
     Execution(Driver driver, long run, Name name, Program program, @Nullable String cancelledAt) {
         this.driver = driver;
@@ -91,9 +95,22 @@ final class Execution {
         }
     }
 
-    void unload() {
+    /** Only the engine's own unloading shows that it has recorded the end, which it refuses once it is closing. */
+    void unload(boolean byEngine) {
+        Throwable stop = stopCause.get();
         unwind();
         unsettled.forEach(handle -> driver.handles.remove(handle.node));
+        if (stop != null && !(stop instanceof Unwind)) {
+            tellEnded(Ending.STOPPED, stop);
+        } else if (finished && byEngine) {
+            tellEnded(thrown == null ? Ending.SUCCEEDED : Ending.FAILED, thrown);
+        } else {
+            tellEnded(Ending.UNLOADED, null);
+        }
+    }
+
+    private void tellEnded(Ending ending, @Nullable Throwable failure) {
+        driver.listeners.tell(listener -> listener.runEnded(this, ending, failure));
     }
 
     private void sendAwait(Handle<?> root) {
@@ -113,6 +130,16 @@ final class Execution {
     }
 
     // Any thread.
+
+    @Override
+    public String action() {
+        return name.action();
+    }
+
+    @Override
+    public String requestId() {
+        return name.request();
+    }
 
     Ambient ambient() {
         return ambient;
@@ -251,6 +278,7 @@ final class Execution {
             context.requireNothingForgotten();
             WireWriter out = driver.commands.variant(Command.FINISH).u64(run);
             out.variant(Protocol.Outcome.VALUE).bytes(result).optionalText(null);
+            finished = true;
         }
     }
 
@@ -262,6 +290,8 @@ final class Execution {
         WireWriter out = driver.commands.variant(Command.FINISH).u64(run).variant(Protocol.Outcome.FAILURE);
         out.variant(Protocol.Cause.THROWN).text(summary).bytes(detail).variant(Protocol.Reach.KNOWN);
         out.optionalText(failedCall);
+        finished = true;
+        thrown = failure;
     }
 
     private static @Nullable String sourceOf(List<Throwable> chain, Handle<?> handle) {

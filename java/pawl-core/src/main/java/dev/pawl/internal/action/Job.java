@@ -1,7 +1,7 @@
 package dev.pawl.internal.action;
 
-import dev.pawl.CallInfo;
 import dev.pawl.MisuseException;
+import dev.pawl.RuntimeListener;
 import dev.pawl.UnrecordableResultException;
 import dev.pawl.Verdict;
 import dev.pawl.internal.call.CurrentCall;
@@ -13,6 +13,7 @@ import dev.pawl.internal.wire.WireWriter;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -21,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a call or of its reconciler. It reports what happened, as a {@code JobEnd}, and decides nothing. */
-final class Job<T extends @Nullable Object> implements CallInfo {
+final class Job<T extends @Nullable Object> implements RuntimeListener.Attempt {
     private static final Logger LOG = LoggerFactory.getLogger(Job.class);
     private static final Ambient NOBODYS = Ambient.of(null);
 
@@ -34,6 +35,7 @@ final class Job<T extends @Nullable Object> implements CallInfo {
     private @Nullable Thread worker = Thread.currentThread();
     private @Nullable CompletionStage<T> stage;
     private boolean interrupted;
+    private boolean endIsTold;
 
     Job(Call<T> call, boolean reconcile, int attempt, UUID key) {
         this.call = call;
@@ -56,10 +58,26 @@ final class Job<T extends @Nullable Object> implements CallInfo {
         return attempt;
     }
 
+    @Override
+    public RuntimeListener.Run run() {
+        return call.execution;
+    }
+
+    @Override
+    public String callId() {
+        return call.id;
+    }
+
+    @Override
+    public boolean isReconciler() {
+        return reconcile;
+    }
+
     /** Returns the end, or null if it will be given to {@code later}. */
-    byte @Nullable [] run(Consumer<byte[]> later) {
+    byte @Nullable [] perform(Consumer<byte[]> later) {
         call.ambient.install();
         CurrentCall.enter(this);
+        Runnable closeScopes = call.execution.driver.listeners.attemptStarted(this);
         try {
             Simulation simulation = call.execution.driver.settings.simulation;
             Callable<? extends CompletionStage<T>> start = call.spec.start();
@@ -76,6 +94,9 @@ final class Job<T extends @Nullable Object> implements CallInfo {
         } catch (Throwable failure) {
             return conclude(null, failure);
         } finally {
+            if (closeScopes != null) {
+                closeScopes.run();
+            }
             CurrentCall.leave();
             NOBODYS.install();
             leaveWorker();
@@ -122,11 +143,30 @@ final class Job<T extends @Nullable Object> implements CallInfo {
         try {
             running.toCompletableFuture().cancel(true);
         } catch (RuntimeException e) {
-            LOG.debug("The stage of {} cannot be cancelled", call, e);
+            LOG.debug(
+                    "The stage of {} cannot be cancelled: it threw {}",
+                    call,
+                    e.getClass().getName());
+        }
+        // For a stage that ignores its cancellation.
+        tellEnded(new CancellationException());
+    }
+
+    private void tellEnded(@Nullable Throwable failure) {
+        Listeners listeners = call.execution.driver.listeners;
+        if (!listeners.isEmpty() && claimEnd()) {
+            listeners.tell(listener -> listener.attemptEnded(this, failure));
         }
     }
 
+    private synchronized boolean claimEnd() {
+        boolean first = !endIsTold;
+        endIsTold = true;
+        return first;
+    }
+
     private byte[] conclude(@Nullable T value, @Nullable Throwable failure) {
+        tellEnded(failure);
         try {
             return failure == null ? returned(value) : threw(failure);
         } catch (RuntimeException e) {

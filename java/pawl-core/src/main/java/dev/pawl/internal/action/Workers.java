@@ -33,7 +33,7 @@ final class Workers implements Host {
             job.leaveWorker();
             return Job.abandoned();
         }
-        byte[] end = job.run(later -> complete(id, later));
+        byte[] end = job.perform(later -> complete(id, later));
         if (end != null) {
             running.remove(id);
         }

@@ -43,6 +43,13 @@ final class DriverLoop {
         }
     }
 
+    /** A listener runs on the driver, so it would wait for itself. */
+    void requireOtherThread() {
+        if (thread.equals(Thread.currentThread()) && stopCause.get() == null) {
+            throw new IllegalStateException("A listener cannot wait for its runtime. Do that on another thread");
+        }
+    }
+
     /** Returns once the journal is released. */
     void close(Duration grace) {
         // In this order, so that a call which fails because the runtime refuses it is not recorded as failed.

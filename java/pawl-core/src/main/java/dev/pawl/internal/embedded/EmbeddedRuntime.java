@@ -153,7 +153,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
     @Override
     public void close(Duration grace) {
         Durations.requireNotNegative("grace", grace);
-        driver.requireOutsideAction();
+        requireMayWait();
         if (!closing.compareAndSet(false, true)) {
             // A second closer must not cut the first one's grace short, and the first may be waiting for this thread.
             if (!CurrentCall.isActive() && !Callers.isCompleter()) {
@@ -175,6 +175,11 @@ public final class EmbeddedRuntime implements DurableRuntime {
         close(Duration.ZERO);
     }
 
+    private void requireMayWait() {
+        driver.requireOutsideAction();
+        loop.requireOtherThread();
+    }
+
     private byte[] run(Name name, byte[] input, RunnerContext context) throws Exception {
         return actions.run(name, input, context, driver.values());
     }
@@ -186,7 +191,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
 
     private <O extends @Nullable Object> Submission<O> awaitResult(
             Action<?, O> action, Name name, Command command, Consumer<WireWriter> arguments) {
-        driver.requireOutsideAction();
+        requireMayWait();
         loop.requireRunning();
         callers.admit();
         ResultFuture<O> result = new ResultFuture<>(driver, callers, action, name);
@@ -204,7 +209,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
     }
 
     private boolean change(Name name, Command command, Consumer<WireWriter> arguments) {
-        driver.requireOutsideAction();
+        requireMayWait();
         loop.requireRunning();
         Reply reply;
         try {

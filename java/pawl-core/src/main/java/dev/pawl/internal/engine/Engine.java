@@ -11,30 +11,37 @@ import dev.pawl.internal.wire.WireReader;
 import dev.pawl.internal.wire.WireWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 
 /** An open native engine. Every method is safe from any thread, also while or after it closes. */
 public final class Engine {
     private final long handle;
+    private final LongAdder crossings;
 
-    private Engine(long handle) {
+    private Engine(long handle, LongAdder crossings) {
         this.handle = handle;
+        this.crossings = crossings;
     }
 
     public static Engine open(byte[] config, Host host) {
         NativeLibrary.load();
-        return new Engine(Native.open(config, host));
+        LongAdder crossings = new LongAdder();
+        return new Engine(Native.open(config, new CountingHost(host, crossings)), crossings);
     }
 
     /** Applies commands, and waits for events. One thread at a time may wait. */
     public byte[] exchange(byte[] commands) {
+        crossings.increment();
         return Native.exchange(handle, commands, -1);
     }
 
     public void post(byte[] commands) {
+        crossings.increment();
         Native.post(handle, commands);
     }
 
     public WireReader ask(WireWriter query) {
+        crossings.increment();
         return new WireReader(Native.ask(handle, query.take()));
     }
 
@@ -48,7 +55,7 @@ public final class Engine {
     }
 
     public Stats stats() {
-        return new Stats(ask(new WireWriter().variant(Query.STATS)));
+        return new Stats(ask(new WireWriter().variant(Query.STATS)), crossings.sum());
     }
 
     /** Stops as a crash would. */

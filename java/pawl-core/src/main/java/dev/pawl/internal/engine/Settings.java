@@ -2,13 +2,16 @@ package dev.pawl.internal.engine;
 
 import dev.pawl.Codec;
 import dev.pawl.RetryPolicy;
+import dev.pawl.RuntimeListener;
 import dev.pawl.Suspension;
 import dev.pawl.internal.action.Simulation;
 import dev.pawl.internal.wire.WireWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The options of an engine and its driver, with their defaults. {@code DurableRuntime.Builder} documents them. */
@@ -36,6 +39,9 @@ public final class Settings implements Cloneable {
     public long journalMemoryBytes = 64L << 20;
     public Suspension suspension = Suspension.CONTINUATION;
     public Duration watchdogThreshold = Duration.ofSeconds(5);
+    /** Never changed, only replaced, so copies of the settings can share it. */
+    public List<RuntimeListener> listeners = List.of();
+
     public @Nullable SharedLog sharedLog;
     public @Nullable Simulation simulation;
 
@@ -48,6 +54,12 @@ public final class Settings implements Cloneable {
             throw new IllegalArgumentException(what + " must be from " + least + " to " + most + ", but is " + value);
         }
         return value;
+    }
+
+    public void addListener(RuntimeListener listener) {
+        List<RuntimeListener> all = new ArrayList<>(listeners);
+        all.add(Objects.requireNonNull(listener, "listener"));
+        listeners = List.copyOf(all);
     }
 
     public Settings copy() {
@@ -72,6 +84,7 @@ public final class Settings implements Cloneable {
                 .u32(maxAttemptsAfterCrashes)
                 .policy(reconcilerPolicy)
                 .u64(journalMemoryBytes);
+        out.flag(!listeners.isEmpty());
         out.flag(sharedLog != null);
         if (sharedLog != null) {
             out.millis(sharedLog.linger()).millis(sharedLog.longWait());

@@ -14,8 +14,10 @@ public final class Stats implements RuntimeStats {
     private final long syncs;
     private final long journalBytes;
     private final long unclaimed;
+    private final long crossings;
 
-    Stats(WireReader in) {
+    Stats(WireReader in, long crossings) {
+        this.crossings = crossings;
         started = in.u64();
         replayed = in.u64();
         reconciled = in.u64();
@@ -69,6 +71,11 @@ public final class Stats implements RuntimeStats {
     /** Returns how many unfinished requests belong to actions that were not given at open. */
     public long unclaimed() {
         return unclaimed;
+    }
+
+    /** Returns how many calls have crossed JNI, in either direction. */
+    public long crossings() {
+        return crossings;
     }
 
     @Override

@@ -49,7 +49,15 @@ public final class Protocol {
         REPLIED,
         ORPHANED,
         DRAINED,
-        WAITING
+        WAITING,
+        NOTICED,
+        COMMITTED
+    }
+
+    public enum Notice {
+        REPLAYED,
+        RECONCILED,
+        UNKNOWN
     }
 
     public enum Reply {

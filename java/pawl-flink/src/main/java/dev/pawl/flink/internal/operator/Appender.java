@@ -3,20 +3,17 @@ package dev.pawl.flink.internal.operator;
 import dev.pawl.flink.internal.log.SegmentLog;
 import dev.pawl.internal.engine.SharedLog;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** The shared log as the engine's commit thread sees it. */
 final class Appender implements SharedLog {
     private final SegmentLog log;
     private final Setup setup;
-    private final Meters meters;
     private final Pump pump;
     private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
-    Appender(SegmentLog log, Setup setup, Meters meters, Pump pump) {
+    Appender(SegmentLog log, Setup setup, Pump pump) {
         this.log = log;
         this.setup = setup;
-        this.meters = meters;
         this.pump = pump;
     }
 
@@ -34,14 +31,12 @@ final class Appender implements SharedLog {
     public boolean append(long from, long to, byte[] segment) {
         // A native thread has no context class loader, and file systems look classes up by it.
         Thread.currentThread().setContextClassLoader(loader);
-        long began = System.nanoTime();
         try {
             log.append(from, to, segment);
         } catch (Throwable e) {
             pump.fail(e);
             return false;
         }
-        meters.commitLatency.update(TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - began));
         return true;
     }
 }

@@ -2,9 +2,11 @@ package dev.pawl.flink.internal.operator;
 
 import dev.pawl.flink.DurableStreams.CodecFactory;
 import dev.pawl.flink.DurableStreams.DeadLetter;
+import dev.pawl.flink.DurableStreams.ListenerFactory;
 import dev.pawl.flink.KeyedAction;
 import dev.pawl.flink.internal.keyed.Emission;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -17,6 +19,7 @@ public final class Plan<K, I, O> implements Serializable {
     private static final long serialVersionUID = 1L;
 
     public final Configuration options = new Configuration();
+    public final ArrayList<ListenerFactory> listeners = new ArrayList<>();
     public @Nullable CodecFactory codec;
     public @Nullable DeadLetters<I, ?> deadLetters;
 
@@ -34,6 +37,7 @@ public final class Plan<K, I, O> implements Serializable {
     public Plan<K, I, O> withNewJournalId() {
         Plan<K, I, O> copy = new Plan<>(action, requestId);
         copy.options.addAll(options);
+        copy.listeners.addAll(listeners);
         copy.codec = codec;
         copy.deadLetters = deadLetters;
         return copy;

@@ -4,6 +4,7 @@ import static org.apache.flink.api.common.eventtime.TimestampAssigner.NO_TIMESTA
 
 import dev.pawl.JournalException;
 import dev.pawl.RuntimeClosedException;
+import dev.pawl.flink.DurableStreams.ListenerFactory;
 import dev.pawl.flink.PawlOptions;
 import dev.pawl.flink.Signal;
 import dev.pawl.flink.internal.log.Cut;
@@ -74,7 +75,11 @@ final class Subtask<K, I, O> {
                 restored,
                 setup.retainedCheckpoints);
         resources.push(log);
-        settings.sharedLog = new Appender(log, setup, meters, pump);
+        settings.sharedLog = new Appender(log, setup, pump);
+        settings.addListener(meters);
+        for (ListenerFactory factory : plan.listeners) {
+            settings.addListener(factory.create());
+        }
 
         File[] disks = environment.getIOManager().getSpillingDirectories();
         Path local = Files.createTempDirectory(disks[task.getIndexOfThisSubtask() % disks.length].toPath(), "pawl-");

@@ -1,0 +1,40 @@
+package dev.pawl.internal.engine;
+
+import dev.pawl.internal.jni.Host;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the calls that the engine makes into Java. */
+final class CountingHost implements Host {
+    private final Host host;
+    private final LongAdder crossings;
+
+    CountingHost(Host host, LongAdder crossings) {
+        this.host = host;
+        this.crossings = crossings;
+    }
+
+    @Override
+    public byte @Nullable [] run(long job, long node, boolean reconcile, int attempt, long keyHigh, long keyLow) {
+        crossings.increment();
+        return host.run(job, node, reconcile, attempt, keyHigh, keyLow);
+    }
+
+    @Override
+    public void interrupt(long job, long node) {
+        crossings.increment();
+        host.interrupt(job, node);
+    }
+
+    @Override
+    public boolean appendSegment(long from, long to, byte[] segment) {
+        crossings.increment();
+        return host.appendSegment(from, to, segment);
+    }
+
+    @Override
+    public void probe(byte[] notes, boolean written) {
+        crossings.increment();
+        host.probe(notes, written);
+    }
+}
