@@ -139,41 +139,6 @@ use_libclang() {
     export LIBCLANG_PATH=$CACHE/clang/lib CLANG_PATH=$CACHE/clang/bin/clang
 }
 
-# Prints a name that changes with whatever changes the compiled RocksDB.
-rocksdb_cache_name() {
-    local version target settings
-    version=$(sed -n '/^name = "librocksdb-sys"/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
-    target=$(rustc -vV | sed -n 's/^host: //p')
-    settings=$({
-        sed -n 's/^rocksdb = .*\(\[.*\]\).*/\1/p' Cargo.toml
-        grep '^rustflags' .cargo/config.toml
-        echo "${RUSTFLAGS:-} ${CXX:-} ${CXXFLAGS:-}"
-    } | cksum | cut -d ' ' -f 1)
-    echo "rocksdb-$version-$target-$settings"
-}
-
-# Left alone, Cargo compiles RocksDB again for each profile, for clippy and in each clone.
-use_rocksdb() {
-    if [[ -n ${ROCKSDB_LIB_DIR:-} ]]; then return; fi
-    local name
-    name=$(rocksdb_cache_name)
-    cache_once "$name" compile_rocksdb "$CACHE/$name"
-    export ROCKSDB_LIB_DIR=$CACHE/$name ROCKSDB_STATIC=1
-}
-
-compile_rocksdb() {
-    local directory=$1 scratch=$1/target
-    say "Compiling RocksDB into $directory. This happens once, and takes 15 to 30 minutes on two cores."
-    with_progress rocksdb_progress cargo build --release --locked --package librocksdb-sys --target-dir "$scratch" ||
-        die "could not compile RocksDB. It needs a C++20 compiler: GCC 11, Clang 10 or later."
-    cp "$scratch"/release/build/librocksdb-sys-*/out/librocksdb.a "$directory/"
-    rm -rf "$scratch"
-}
-
-rocksdb_progress() {
-    echo "$(find "$scratch" -path '*/librocksdb-sys-*/out/*.o' 2>/dev/null | grep -c .) of about 350 files compiled"
-}
-
 use_cargo() {
     local compiler=${CXX:-c++}
     has "${compiler%% *}" ||
