@@ -11,7 +11,7 @@ use std::{
 use crossbeam::{queue::SegQueue, sync::Unparker};
 use tokio::sync::Notify;
 
-use super::{clock::Clock, host::Host};
+use super::{clock::Clock, commit::Commit, host::Host};
 use crate::{
     error::{Error, Result},
     machine::spec::{JobId, NodeId},
@@ -31,6 +31,7 @@ pub(super) struct Hub {
     /// One queue for commands and results, so that a result that came in time is seen before its timeout.
     pub inbox: SegQueue<Input>,
     pub inbox_bytes: AtomicUsize,
+    pub commits: SegQueue<Commit>,
     pub events: SegQueue<Event>,
     pub interrupts: SegQueue<(NodeId, JobId)>,
     pub driver: Unparker,
@@ -50,6 +51,7 @@ impl Hub {
             clock,
             inbox: SegQueue::new(),
             inbox_bytes: AtomicUsize::new(0),
+            commits: SegQueue::new(),
             events: SegQueue::new(),
             interrupts: SegQueue::new(),
             driver,
@@ -63,8 +65,15 @@ impl Hub {
 
     pub fn post(&self, inputs: impl IntoIterator<Item = Input>) {
         inputs.into_iter().for_each(|input| self.inbox.push(input));
-        self.driver.unpark();
-        self.want_tick();
+        self.announce();
+    }
+
+    /// Sees to it that the inbox is read.
+    pub fn announce(&self) {
+        if !self.inbox.is_empty() {
+            self.driver.unpark();
+            self.want_tick();
+        }
     }
 
     pub fn want_tick(&self) {

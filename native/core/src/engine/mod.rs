@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-use crossbeam::{channel, sync::Parker};
+use crossbeam::sync::Parker;
 use parking_lot::Mutex;
 use serde::Serialize;
 
@@ -43,12 +43,32 @@ const WORKER_EXIT_WAIT: Duration = Duration::from_secs(1);
 
 struct Core {
     hub: Arc<Hub>,
+    committer: Committer,
     /// `None` once closed.
     scheduler: Mutex<Option<Scheduler>>,
 }
 
 impl Core {
     fn with_scheduler<T>(&self, work: impl FnOnce(&mut Scheduler) -> Result<T>) -> Result<T> {
+        let result = self.with_scheduler_only(work);
+        self.committer.wake();
+        result
+    }
+
+    /// The driver's turn. With few calls under way it syncs by itself: it would only wait, and waking the commit thread
+    /// costs a good part of a sync. With many, it has their results to work on meanwhile.
+    fn pump_for_driver(&self, commands: Vec<Command>) -> Result<()> {
+        let idle =
+            self.with_scheduler_only(|scheduler| scheduler.pump(commands).map(|()| scheduler.is_nearly_idle()))?;
+        if idle && self.hub.events.is_empty() {
+            return self.committer.serve_here();
+        }
+        self.committer.wake();
+        Ok(())
+    }
+
+    /// Leaves it to the caller to have the commits served that `work` asks for.
+    fn with_scheduler_only<T>(&self, work: impl FnOnce(&mut Scheduler) -> Result<T>) -> Result<T> {
         let mut scheduler = self.scheduler.lock();
         self.hub.check()?;
         let scheduler = scheduler.as_mut().ok_or(Error::Closed)?;
@@ -81,24 +101,20 @@ impl Engine {
         let hub = Arc::new(Hub::new(host, clock, driver.unparker().clone()));
         let runtime = worker_runtime(&config, &hub)?;
         let pool = Pool::new(Arc::clone(&hub), runtime.handle().clone());
-        let (commits, requests) = channel::unbounded();
-        let committer = Committer {
-            hub: Arc::clone(&hub),
-            pool,
-            journal: Arc::clone(&journal),
-            shared_log: config.shared_log,
-            listening: config.listening,
-        };
-        let writer = Writer::new(Arc::clone(&hub), Arc::clone(&journal), commits, &config);
+        let parker = Parker::new();
+        let committer =
+            Committer::new(Arc::clone(&hub), pool, Arc::clone(&journal), &config, parker.unparker().clone());
+        let writer = Writer::new(Arc::clone(&hub), Arc::clone(&journal), &config);
         let scheduler = Scheduler::open(Arc::clone(&hub), journal, writer, config)?;
-        let core = Arc::new(Core { hub: Arc::clone(&hub), scheduler: Mutex::new(Some(scheduler)) });
+        let core = Arc::new(Core { hub: Arc::clone(&hub), committer, scheduler: Mutex::new(Some(scheduler)) });
 
-        let commit = spawn("pawl-commit", &hub, move || drop(committer.hub.guard(|| committer.run(&requests))))?;
-        let timed = Arc::clone(&core);
+        let (committing, timed) = (Arc::clone(&core), Arc::clone(&core));
+        let commit = spawn("pawl-commit", &hub, move || committing.committer.run(&parker))?;
         let timer = spawn("pawl-timer", &hub, move || {
             runtime.block_on(timer::run(&timed));
             runtime.shutdown_timeout(WORKER_EXIT_WAIT);
-        })?;
+        })
+        .inspect_err(|_| core.committer.close())?;
         Ok(Self { core, driver: Mutex::new(driver), threads: Mutex::new(Some(Threads { commit, timer })) })
     }
 
@@ -110,7 +126,7 @@ impl Engine {
             let pumped = if commands.is_empty() && hub.inbox.is_empty() {
                 hub.check()
             } else {
-                self.core.with_scheduler(|scheduler| scheduler.pump(std::mem::take(&mut commands)))
+                self.core.pump_for_driver(std::mem::take(&mut commands))
             };
             // What became durable before a fault is still true.
             if !hub.events.is_empty() {
@@ -178,10 +194,10 @@ impl Engine {
         let hub = &self.core.hub;
         let healthy = hub.check().is_ok();
         let _ = self.core.with_scheduler(Scheduler::close);
-        // Dropping the scheduler drops the commit queue's sender, so the commit thread ends after its last sync.
         let scheduler = self.core.scheduler.lock().take();
         let flights: Vec<_> = scheduler.iter().flat_map(Scheduler::flights).collect();
         drop(scheduler);
+        self.core.committer.close();
         let _ = commit.join();
         let result = if healthy { hub.check() } else { Ok(()) };
         hub.fail(Error::Closed);

@@ -2,14 +2,13 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use crossbeam::channel::Sender;
 use rocksdb::WriteBatch;
 use serde::Serialize;
 
 use super::{commit::Commit, hub::Hub};
 use crate::{
     encoding::encode_record,
-    error::{Error, Result},
+    error::Result,
     journal::{Journal, keys, segment::Mutation},
     machine::Job,
     protocol::{Config, Event, Note, Subject},
@@ -38,7 +37,6 @@ pub(super) struct LogState {
 pub(super) struct Writer {
     hub: Arc<Hub>,
     journal: Arc<Journal>,
-    commits: Sender<Commit>,
     batch: WriteBatch,
     once_written: Vec<Event>,
     once_durable: Commit,
@@ -50,11 +48,10 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn new(hub: Arc<Hub>, journal: Arc<Journal>, commits: Sender<Commit>, config: &Config) -> Self {
+    pub fn new(hub: Arc<Hub>, journal: Arc<Journal>, config: &Config) -> Self {
         Self {
             hub,
             journal,
-            commits,
             batch: WriteBatch::default(),
             once_written: Vec::new(),
             once_durable: Commit::default(),
@@ -140,8 +137,8 @@ impl Writer {
         self.write()?;
         self.unsynced_ticks = None;
         let next = Commit { sequence: self.once_durable.sequence, ..Commit::default() };
-        let commit = std::mem::replace(&mut self.once_durable, next);
-        self.commits.send(commit).or_else(|_| self.hub.check().and(Err(Error::Closed)))
+        self.hub.commits.push(std::mem::replace(&mut self.once_durable, next));
+        Ok(())
     }
 
     fn change(&mut self, owner: &Owner, key: &[u8], value: Option<&[u8]>) {

@@ -215,6 +215,12 @@ impl Scheduler {
         self.writer.request_sync()
     }
 
+    /// Never with a shared log, whose writes are slow and run the host's code.
+    pub fn is_nearly_idle(&self) -> bool {
+        const FEW: usize = 8;
+        self.flights.len() <= FEW && self.config.shared_log.is_none()
+    }
+
     pub fn flights(&self) -> impl Iterator<Item = (NodeId, JobId)> {
         self.flights.iter().map(|(&job, flight)| (flight.node, job))
     }

@@ -23,6 +23,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +47,9 @@ public final class Driver {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
     private static final Event[] EVENTS = Event.values();
     private static final Notice[] NOTICES = Notice.values();
-    /** Large results are passed on as they come, so that one round cannot pile them up. */
-    private static final int LARGE_COMMANDS_BYTES = 1 << 20;
+    /** These say nothing about actions other than their own, so those need not have run first. */
+    private static final Set<Event> INDEPENDENT =
+            EnumSet.of(Event.START, Event.SETTLED, Event.UNLOAD, Event.ENDED, Event.NOTICED, Event.COMMITTED);
 
     final Settings settings;
     final Values values;
@@ -54,6 +57,7 @@ public final class Driver {
     final Fibers fibers;
     final Listeners listeners;
     final WireWriter commands = new WireWriter();
+    final RunQueue runQueue = new RunQueue(this);
     /** The handles that the engine knows and has not settled. */
     final Map<Long, Handle<?>> handles = new ConcurrentHashMap<>();
 
@@ -167,11 +171,14 @@ public final class Driver {
     public void dispatch(byte[] events) {
         WireReader in = new WireReader(events);
         while (in.hasMore()) {
-            obey(in.variant(EVENTS), in);
-            if (commands.size() > LARGE_COMMANDS_BYTES) {
-                engine.post(commands.take());
+            Event event = in.variant(EVENTS);
+            if (!INDEPENDENT.contains(event)) {
+                runQueue.run();
             }
+            obey(event, in);
+            runQueue.passOnIfLarge();
         }
+        runQueue.run();
     }
 
     /** From any thread: no call starts after this, and no failure is recorded. */
@@ -186,6 +193,7 @@ public final class Driver {
 
     /** On the driver: unwinds every action. */
     public void unwindAll() {
+        runQueue.clear();
         new ArrayList<>(executions.values()).forEach(execution -> execution.unload(false));
         executions.clear();
     }
@@ -230,7 +238,7 @@ public final class Driver {
                 break;
             case SETTLED:
                 Handle<?> handle = Objects.requireNonNull(handles.remove(in.u64()));
-                handle.execution.settled(handle, in);
+                runQueue.caughtUp(handle.execution).settled(handle, in);
                 break;
             case AWAIT_CANCELLED:
                 execution(in.u64()).cancelAwait();
@@ -242,7 +250,7 @@ public final class Driver {
                 stopped(execution(in.u64()), in.list(WireReader::u64));
                 break;
             case UNLOAD:
-                Objects.requireNonNull(executions.remove(in.u64())).unload(true);
+                unload(in.u64());
                 break;
             case ENDED:
                 ended(in.u64(), Recorded.read(in));
@@ -276,7 +284,13 @@ public final class Driver {
         Execution execution = new Execution(this, run, name, programs.apply(name, input), cancelledAt);
         executions.put(run, execution);
         listeners.tell(listener -> listener.runStarted(execution));
-        execution.resume();
+        runQueue.add(execution);
+    }
+
+    private void unload(long run) {
+        Execution execution = execution(run);
+        executions.remove(run);
+        execution.unload(true);
     }
 
     private static void mismatch(Execution execution, String id, String problem) {
@@ -350,6 +364,6 @@ public final class Driver {
     }
 
     private Execution execution(long run) {
-        return Objects.requireNonNull(executions.get(run));
+        return runQueue.caughtUp(Objects.requireNonNull(executions.get(run)));
     }
 }

@@ -29,6 +29,8 @@ final class Execution implements RuntimeListener.Run {
     final Driver driver;
     final Name name;
     final Context context = new Context(this);
+    /** Whether it is in the {@link RunQueue}. */
+    boolean queued;
 
     private final long run;
     private final Fiber fiber;
@@ -61,25 +63,17 @@ final class Execution implements RuntimeListener.Run {
 
     // The driver's side.
 
-    /** Runs the code up to its next await, and then asks the engine for what it waits on. */
-    void resume() {
+    /** Returns the fiber, which is about to be resumed. */
+    Fiber beforeTurn() {
         awaited = null;
-        Ambient drivers = Ambient.capture();
-        try {
-            fiber.resume();
-        } finally {
-            drivers.install();
-        }
-        if (awaited != null) {
-            sendAwait(awaited);
-        }
+        return fiber;
     }
 
     void settled(Handle<?> handle, WireReader settlement) {
         handle.settle(settlement, ++settledCount);
         unsettled.remove(handle);
         if (handle.equals(awaited)) {
-            resume();
+            driver.runQueue.add(this);
         }
     }
 
@@ -91,7 +85,8 @@ final class Execution implements RuntimeListener.Run {
     void unwind() {
         stopCause.compareAndSet(null, new Unwind());
         if (awaited != null) {
-            resume();
+            driver.runQueue.add(this);
+            driver.runQueue.run();
         }
     }
 
@@ -113,7 +108,12 @@ final class Execution implements RuntimeListener.Run {
         driver.listeners.tell(listener -> listener.runEnded(this, ending, failure));
     }
 
-    private void sendAwait(Handle<?> root) {
+    /** After a turn: asks the engine for what the code waits on, unless it has ended. */
+    void sendAwait() {
+        Handle<?> root = awaited;
+        if (root == null) {
+            return;
+        }
         List<Handle<?>> fresh = new ArrayList<>();
         root.define(fresh);
         WireWriter out = driver.commands.variant(Command.AWAIT).u64(run).u64(fresh.size());

@@ -36,8 +36,7 @@ final class ContinuationFiber implements Fiber, Runnable {
         code.run();
     }
 
-    @Override
-    public void resume() {
+    void resume() {
         try {
             Handles.RUN.invokeExact(continuation);
         } catch (Throwable e) {

@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one driver's fibers, of the best kind that the JDK and the settings allow. */
@@ -13,6 +14,8 @@ public final class Fibers implements AutoCloseable {
 
     /** Null with continuations. */
     private final @Nullable ExecutorService threads;
+
+    private final Relay relay = new Relay();
 
     public Fibers(Suspension preferred) {
         threads = preferred == Suspension.CONTINUATION && ContinuationFiber.isAvailable()
@@ -38,7 +41,21 @@ public final class Fibers implements AutoCloseable {
 
     /** Returns a fiber that has not begun. {@code code} must not throw. */
     public Fiber create(Runnable code) {
-        return threads == null ? new ContinuationFiber(code) : new ParkedFiber(code, threads);
+        return threads == null ? new ContinuationFiber(code) : new ParkedFiber(code, threads, relay);
+    }
+
+    /**
+     * On the driver: runs each fiber until it suspends or ends, up to the first null. The line is asked between two
+     * turns, on any of their threads.
+     */
+    public void resumeInTurn(Supplier<@Nullable Fiber> line) {
+        if (threads != null) {
+            relay.run(line);
+            return;
+        }
+        for (Fiber fiber = line.get(); fiber != null; fiber = line.get()) {
+            ((ContinuationFiber) fiber).resume();
+        }
     }
 
     @Override

@@ -3,17 +3,18 @@ package dev.pawl.internal.suspend;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 
-/** A fiber on a thread of its own, which takes strict turns with the driver. */
+/** A fiber on a thread of its own, which takes strict turns with the driver and the other fibers. */
 final class ParkedFiber implements Fiber, Runnable {
     private final Runnable code;
     private final Executor threads;
-    private final Semaphore fibersTurn = new Semaphore(0);
-    private final Semaphore driversTurn = new Semaphore(0);
+    private final Relay relay;
+    private final Semaphore turn = new Semaphore(0);
     private boolean begun;
 
-    ParkedFiber(Runnable code, Executor threads) {
+    ParkedFiber(Runnable code, Executor threads, Relay relay) {
         this.code = code;
         this.threads = threads;
+        this.relay = relay;
     }
 
     /** The bottom frame of the fiber's stack. */
@@ -22,19 +23,17 @@ final class ParkedFiber implements Fiber, Runnable {
         try {
             code.run();
         } finally {
-            driversTurn.release();
+            relay.pass();
         }
     }
 
-    @Override
-    public void resume() {
+    void wake() {
         if (begun) {
-            fibersTurn.release();
+            turn.release();
         } else {
             begun = true;
             threads.execute(this);
         }
-        driversTurn.acquireUninterruptibly();
     }
 
     @Override
@@ -42,7 +41,7 @@ final class ParkedFiber implements Fiber, Runnable {
         if (Monitors.heldAbove(ParkedFiber.class)) {
             throw CannotSuspendException.holdingMonitor();
         }
-        driversTurn.release();
-        fibersTurn.acquireUninterruptibly();
+        relay.pass();
+        turn.acquireUninterruptibly();
     }
 }
