@@ -12,6 +12,7 @@ import dev.pawl.DurableRuntime;
 import dev.pawl.JournalException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +70,41 @@ class ProcessTest extends CrashFixture {
         };
 
         assertThat(resultOf(leavesACallBehind)).isEqualTo("main returned");
+    }
+
+    /** C's exit runs destructors while other threads go on, and RocksDB's free what those threads use. */
+    @Test
+    void jvmThatExitsUnderLoadExitsCleanly() throws Exception {
+        Program exitsInMidFlight = journal -> {
+            CountDownLatch busy = new CountDownLatch(400);
+            String bulk = "x".repeat(100_000);
+            Action<String, String> action = Action.of("endless", String.class, String.class, (ctx, input) -> {
+                for (int i = 0; ; i++) {
+                    ctx.durableExecute(DurableCallable.of("call-" + i, String.class, () -> bulk));
+                    busy.countDown();
+                }
+            });
+            for (int i = 0; i < 3; i++) {
+                DurableRuntime runtime = DurableRuntime.builder(Files.createTempDirectory(journal.getParent(), "busy"))
+                        .codec(new TextCodec())
+                        .journalMemoryBytes(8 << 20)
+                        .open(action);
+                for (int request = 0; request < 4; request++) {
+                    var unused = runtime.submit(action, "request-" + request, "");
+                }
+            }
+            Thread opener = new Thread(() -> {
+                while (true) {
+                    Child.open(journal).close();
+                }
+            });
+            opener.setDaemon(true);
+            opener.start();
+            busy.await();
+            return "main returned";
+        };
+
+        assertThat(resultOf(exitsInMidFlight)).isEqualTo("main returned");
     }
 
     @Test
