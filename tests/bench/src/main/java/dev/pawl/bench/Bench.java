@@ -1,114 +1,96 @@
 package dev.pawl.bench;
 
-import dev.pawl.DurableRuntime;
+import dev.pawl.bench.groups.Group;
+import dev.pawl.bench.report.Chart;
+import dev.pawl.bench.report.Json;
+import dev.pawl.bench.report.Markdown;
+import dev.pawl.bench.report.Results;
+import dev.pawl.bench.run.Run;
+import dev.pawl.bench.run.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
-/** Prints calls per second and syncs per call, for one action at a time and for many; or what waiting costs. */
+/** {@code ./dev bench}. It fails if something could not be measured, but not for a missed target. */
 public final class Bench {
-    private static final List<Integer> CONCURRENCIES = List.of(1, 256);
-    private static final Duration WARM_UP = Duration.ofSeconds(8);
-    private static final Duration ROUND = Duration.ofSeconds(2);
-    private static final int ROUNDS = 5;
-
     private Bench() {}
 
-    /** Takes the directory to keep journals in, because the disk under it decides the figures. */
-    public static void main(String[] args) throws IOException, InterruptedException, ExecutionException {
-        // The default is not the temporary directory, which is often in memory, where a sync costs nothing.
-        Path parent = Path.of(args.length == 0 ? "." : args[0]);
-        if (args.length > 1 || !Files.isDirectory(parent)) {
-            System.err.println("Usage: ./dev bench [DIRECTORY]");
-            System.err.println("The directory must exist, on the disk to measure. The default is the current one.");
-            System.exit(2);
+    /** Takes the directory for the reports, and then the user's arguments. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Options options = parse(List.of(args).subList(1, args.length));
+        Results results = new Results(Conditions.of(options));
+        List<String> failed = new ArrayList<>();
+        try (Scratch scratch = new Scratch(options.directory)) {
+            Runtime.getRuntime().addShutdownHook(new Thread(scratch::close));
+            for (Group group : options.groups) {
+                if (!measure(group, new Run(options.pace, scratch, results))) {
+                    failed.add(group.word());
+                }
+                if (scratch.isClosed()) {
+                    return;
+                }
+            }
         }
-        if (Boolean.getBoolean("bench.waiting")) {
-            measureWaiting(parent);
-        } else {
-            measureCalls(parent);
+        report(results, Files.createDirectories(Path.of(args[0])));
+        if (!failed.isEmpty()) {
+            System.err.println("These groups failed, so their figures are incomplete: " + String.join(", ", failed));
+            System.exit(1);
         }
     }
 
-    private static void measureWaiting(Path parent) throws IOException, InterruptedException {
-        System.out.println("JDK " + Runtime.version().feature());
-        Path journal = Files.createTempDirectory(parent, "pawl-bench");
+    private static Options parse(List<String> arguments) {
+        if (arguments.contains("--help")) {
+            System.out.print(Options.usage());
+            System.exit(0);
+        }
         try {
-            new Waiters().measure(journal);
+            return new Options(arguments);
+        } catch (IllegalArgumentException e) {
+            System.err.print("bench: " + e.getMessage() + "\n\n" + Options.usage());
+            System.exit(2);
+            throw e;
+        }
+    }
+
+    private static boolean measure(Group group, Run run) throws InterruptedException {
+        System.err.println("==> Measuring " + group.word() + ": " + group.description());
+        long start = System.nanoTime();
+        try {
+            group.measure(run);
+            System.err.println("    took " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) + " s");
+            return true;
+        } catch (IOException e) {
+            // Ctrl-C reaches the probes too, and one may end before this JVM has begun to shut down.
+            Thread.sleep(200);
+            if (!run.scratch.isClosed()) {
+                System.err.println("    failed: " + e);
+            }
+            return false;
         } finally {
-            delete(journal);
+            run.scratch.clear();
         }
     }
 
-    private static void measureCalls(Path parent) throws IOException, InterruptedException, ExecutionException {
-        System.out.printf(
-                Locale.ROOT,
-                "JDK %s, %d cores, %s. %d calls per action, %d-byte results. Median of %d rounds of %d s, after %d"
-                        + " s.%n",
-                Runtime.version().feature(),
-                Runtime.getRuntime().availableProcessors(),
-                Files.getFileStore(parent).type(),
-                Workload.CALLS_PER_ACTION,
-                Workload.RESULT_BYTES,
-                ROUNDS,
-                ROUND.toSeconds(),
-                WARM_UP.toSeconds());
-        System.out.printf(
-                Locale.ROOT,
-                "%n%7s %10s %10s %10s %11s  %s%n",
-                "actions",
-                "calls/s",
-                "slowest",
-                "fastest",
-                "syncs/call",
-                "suspension");
-        for (int concurrency : CONCURRENCIES) {
-            Path journal = Files.createTempDirectory(parent, "pawl-bench");
-            try (DurableRuntime runtime = DurableRuntime.open(journal, Workload.ACTION)) {
-                measure(runtime, concurrency);
-            } finally {
-                delete(journal);
-            }
+    private static void report(Results results, Path directory) throws IOException {
+        String markdown = Markdown.of(results);
+        System.out.print("\n" + markdown + "\n");
+        write(directory.resolve("bench.md"), markdown);
+        write(directory.resolve("bench.json"), Json.of(results));
+        // An earlier run's chart would pass for this one's.
+        Path chartFile = directory.resolve("bench.svg");
+        Files.deleteIfExists(chartFile);
+        Optional<String> chart = Chart.of(results);
+        if (chart.isPresent()) {
+            write(chartFile, chart.get());
         }
     }
 
-    private static void measure(DurableRuntime runtime, int concurrency)
-            throws InterruptedException, ExecutionException {
-        Workload workload = new Workload(runtime, concurrency);
-        workload.run(WARM_UP);
-
-        Samples callsPerSecond = new Samples();
-        Samples syncsPerCall = new Samples();
-        for (int round = 0; round < ROUNDS; round++) {
-            long syncsBefore = runtime.stats().syncs();
-            long start = System.nanoTime();
-            double calls = (double) workload.run(ROUND);
-            callsPerSecond.add(calls * 1e9 / (System.nanoTime() - start));
-            syncsPerCall.add((runtime.stats().syncs() - syncsBefore) / calls);
-        }
-        System.out.printf(
-                Locale.ROOT,
-                "%7d %,10.0f %,10.0f %,10.0f %11.3f  %s%n",
-                concurrency,
-                callsPerSecond.median(),
-                callsPerSecond.min(),
-                callsPerSecond.max(),
-                syncsPerCall.median(),
-                runtime.suspension().name().toLowerCase(Locale.ROOT));
-    }
-
-    private static void delete(Path directory) throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
-                Files.delete(file);
-            }
-        }
+    private static void write(Path file, String content) throws IOException {
+        Files.writeString(file, content);
+        System.err.println("==> Wrote " + file);
     }
 }

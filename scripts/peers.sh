@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Installs the servers that ./dev bench compares Pawl with. Sourced after tools.sh; tests/bench/src/dist/peers starts them.
+
+POSTGRESQL_VERSION=18.6
+RESTATE_VERSION=1.7.12
+RESTATE_SDK_VERSION=1.17.2
+
+# wants_peers ARGS...: tells whether these arguments of ./dev bench name the peers' group, or no group at all.
+wants_peers() {
+    local all=true
+    while (($#)); do
+        case $1 in
+        peers) return ;;
+        --dir) shift ;;
+        --quick) ;;
+        *) all=false ;;
+        esac
+        shift || break
+    done
+    $all
+}
+
+# Exports PAWL_POSTGRESQL, PAWL_NODE and PAWL_RESTATE, the directories that they are installed in.
+use_peers() {
+    local tool restate=restate-$RESTATE_VERSION-sdk-$RESTATE_SDK_VERSION
+    # Debian keeps ip here, off the PATH of other users than root.
+    PATH=$PATH:/usr/sbin
+    for tool in unshare setpriv ip; do
+        has "$tool" || die "the peers need $tool (Debian: apt install util-linux iproute2). The other groups do not."
+    done
+    install_tool "postgresql-$POSTGRESQL_VERSION" PostgreSQL "postgresql=$POSTGRESQL_VERSION"
+    install_tool node-22 "Node.js 22" nodejs=22
+    export PAWL_POSTGRESQL=$CACHE/postgresql-$POSTGRESQL_VERSION PAWL_NODE=$CACHE/node-22 PAWL_RESTATE=$CACHE/$restate
+    cache_once "$restate" install_restate
+}
+
+# Restate publishes its server on npm. The packages work without their install scripts.
+install_restate() {
+    say "Installing Restate $RESTATE_VERSION from npm into $PAWL_RESTATE"
+    mkdir -p "$PAWL_RESTATE"
+    PATH=$PAWL_NODE/bin:$PATH npm install --prefix "$PAWL_RESTATE" \
+        --silent --ignore-scripts --no-audit --no-fund --no-update-notifier \
+        "@restatedev/restate-server@$RESTATE_VERSION" "@restatedev/restate-sdk@$RESTATE_SDK_VERSION" ||
+        die "could not install Restate with npm."
+}

@@ -1,0 +1,77 @@
+package dev.pawl.bench.embedded;
+
+import dev.pawl.Action;
+import dev.pawl.DurableCallable;
+import dev.pawl.DurableRuntime;
+import dev.pawl.RunnerContext;
+import dev.pawl.bench.probe.Checks;
+import dev.pawl.bench.probe.Latencies;
+import dev.pawl.bench.probe.Load;
+import dev.pawl.bench.probe.Metric;
+import dev.pawl.bench.probe.Payloads;
+import dev.pawl.bench.probe.Probe;
+import dev.pawl.bench.probe.Reading;
+import dev.pawl.bench.probe.Round;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+
+/** Actions that make ten calls in a row. The calls do no work, so all that is measured is Pawl. */
+public final class Calls implements Probe, Growth.Work {
+    static final String NAME = "calls";
+
+    private final Payloads payloads;
+    private final DurableRuntime runtime;
+    private final Load load;
+    private volatile Latencies latencies = new Latencies();
+
+    Calls(Path journal, int resultBytes) {
+        payloads = new Payloads(resultBytes);
+        Action<Integer, Integer> action = Action.of(NAME, Integer.class, Integer.class, this::makeCalls);
+        DurableRuntime opened = DurableRuntime.open(journal, action);
+        runtime = opened;
+        load = new Load(resultBytes, requestId -> opened.submit(action, requestId, Load.CALLS_PER_ACTION));
+    }
+
+    /** Takes a directory and the size of a result. Each request is a {@link Round}. */
+    public static void main(String[] args) {
+        Probe.serve(() -> new Calls(Path.of(args[0]), Integer.parseInt(args[1])));
+    }
+
+    @Override
+    public Reading measure(String request) throws InterruptedException, ExecutionException {
+        latencies = new Latencies();
+        long callsBefore = load.calls();
+        Costs before = Costs.of(runtime.stats());
+        Reading reading = load.run(Round.parse(request));
+        Checks.expect("calls", load.calls(), payloads.taken());
+        return Costs.of(runtime.stats())
+                .since(before)
+                .addTo(reading, load.calls() - callsBefore)
+                .with(Metric.CALL_P50_MILLIS, latencies.percentileMillis(50))
+                .with(Metric.CALL_P99_MILLIS, latencies.percentileMillis(99));
+    }
+
+    @Override
+    public void run(int calls) throws InterruptedException, ExecutionException {
+        var unused = measure(
+                Round.ofActions(calls / Load.CALLS_PER_ACTION, Load.MANY).line());
+    }
+
+    @Override
+    public void close() {
+        runtime.close();
+    }
+
+    private int makeCalls(RunnerContext ctx, int count) throws Exception {
+        int bytes = 0;
+        long last = System.nanoTime();
+        for (int i = 0; i < count; i++) {
+            bytes += ctx.durableExecute(DurableCallable.of("call-" + i, String.class, payloads::next))
+                    .length();
+            long now = System.nanoTime();
+            latencies.add(now - last);
+            last = now;
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.pawl.bench.groups;
+
+import dev.pawl.bench.run.Run;
+import java.io.IOException;
+import java.util.Locale;
+
+/** What a user can pick, in the order of a run. */
+@SuppressWarnings("ImmutableEnumChecker") // The bodies are references to static methods.
+public enum Group {
+    CALLS("1 and 256 actions at a time, on JDK 21 and 11, and bare RocksDB", Rates::calls),
+    PEERS("the same on DBOS with PostgreSQL, and on Restate", Peers::measure),
+    REPLAY("recorded calls after a reopen", Rates::replay),
+    SIZES("results of 4 KB and 1 MB", Rates::sizes),
+    FLINK("the Flink operator and Async I/O", FlinkJobs::measure),
+    SUSPENDED("100,000 actions in calls that hold no worker", Footprints::suspended),
+    WAITING("100,000 actions that wait for signals, in a 512 MB heap", Footprints::waiting),
+    SEQUENCE("10,000 and 100,000 calls in an action", Scales::sequence),
+    GATHER("gathers of 10,000 and 100,000", Scales::gather),
+    JOURNAL("journals of 1 and 10 million calls, and opening after a kill", Scales::journal);
+
+    private final String description;
+    private final Body body;
+
+    Group(String description, Body body) {
+        this.description = description;
+        this.body = body;
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String description() {
+        return description;
+    }
+
+    public void measure(Run run) throws IOException, InterruptedException {
+        body.measure(run);
+    }
+
+    private interface Body {
+        void measure(Run run) throws IOException, InterruptedException;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pawl.bench.report;
+
+/** What is measured: one row of a table. */
+public enum Subject {
+    FLOOR_1(Table.CALLS, "1 at a time: bare RocksDB"),
+    PAWL_1(Table.CALLS, "1 at a time: Pawl"),
+    DBOS_1(Table.CALLS, "1 at a time: DBOS"),
+    RESTATE_1(Table.CALLS, "1 at a time: Restate"),
+    FLOOR_256(Table.CALLS, "256 at a time: bare RocksDB"),
+    PAWL_256(Table.CALLS, "256 at a time: Pawl"),
+    PAWL_256_JDK_11(Table.CALLS, "256 at a time: Pawl on JDK 11"),
+    DBOS_256(Table.CALLS, "256 at a time: DBOS"),
+    RESTATE_256(Table.CALLS, "256 at a time: Restate"),
+
+    REPLAY(Table.REPLAY, "Reopening with 10,000 unfinished actions"),
+
+    RESULTS_4_KB_1(Table.SIZES, "4 KB, 1 at a time"),
+    RESULTS_4_KB_256(Table.SIZES, "4 KB, 256 at a time"),
+    RESULTS_1_MB_1(Table.SIZES, "1 MB, 1 at a time"),
+    RESULTS_1_MB_16(Table.SIZES, "1 MB, 16 at a time"),
+
+    ASYNC_IO_50_MS(Table.FLINK, "Calls of 50 ms: Async I/O"),
+    FLINK_LOCAL_LOG(Table.FLINK, "Calls of 50 ms: Pawl, log on local disk"),
+    ASYNC_IO_1_S(Table.FLINK, "Calls of 1 s: Async I/O"),
+    FLINK_SLOW_STORE(Table.FLINK, "Calls of 1 s: Pawl, log on a store with 50 ms writes"),
+
+    SUSPENDED(Table.SUSPENDED, "100,000 actions in calls"),
+
+    WAITING_JDK_21(Table.WAITING, "100,000 actions, JDK 21"),
+    WAITING_JDK_17(Table.WAITING, "100,000 actions, JDK 17"),
+
+    SEQUENCE_SMALL(Table.GROWTH, "10,000 calls in an action"),
+    SEQUENCE_LARGE(Table.GROWTH, "100,000 calls in an action"),
+    GATHER_SMALL(Table.GROWTH, "A gather of 10,000"),
+    GATHER_LARGE(Table.GROWTH, "A gather of 100,000"),
+    JOURNAL_SMALL(Table.GROWTH, "A journal of 1 million calls"),
+    JOURNAL_LARGE(Table.GROWTH, "A journal of 10 million calls"),
+
+    OPEN_EMPTY(Table.OPEN, "An empty journal"),
+    OPEN_KILLED(Table.OPEN, "1 million finished actions, after a kill"),
+    ROCKSDB_RECOVERY(Table.OPEN, "Bare RocksDB on the same files");
+
+    final Table table;
+    private final String title;
+
+    Subject(Table table, String title) {
+        this.table = table;
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+}

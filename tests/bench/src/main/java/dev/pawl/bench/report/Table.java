@@ -1,0 +1,19 @@
+package dev.pawl.bench.report;
+
+/** The tables of a report, in order. */
+enum Table {
+    CALLS("Calls"),
+    REPLAY("Replay"),
+    SIZES("Large results"),
+    FLINK("Flink"),
+    SUSPENDED("Suspended actions"),
+    WAITING("Actions that wait for signals"),
+    GROWTH("Ten times the work"),
+    OPEN("Opening");
+
+    final String title;
+
+    Table(String title) {
+        this.title = title;
+    }
+}

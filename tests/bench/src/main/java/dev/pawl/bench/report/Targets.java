@@ -1,0 +1,98 @@
+package dev.pawl.bench.report;
+
+import static dev.pawl.bench.report.Target.Bound.AT_LEAST;
+import static dev.pawl.bench.report.Target.Bound.AT_MOST;
+import static dev.pawl.bench.report.Target.Bound.OVER;
+import static dev.pawl.bench.report.Target.Bound.UNDER;
+
+import dev.pawl.bench.probe.Metric;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Pawl's goals for speed and size. A figure that the run lacks is NaN, which drops every target that needs it. */
+final class Targets {
+    private static final double DEFAULT_JOURNAL_MEMORY_MIB = 64;
+
+    private final Results results;
+    private final List<Target> targets = new ArrayList<>();
+
+    private Targets(Results results) {
+        this.results = results;
+    }
+
+    static List<Target> of(Results results) {
+        Targets all = new Targets(results);
+        all.calls();
+        all.flink();
+        all.suspended();
+        all.growth(Subject.SEQUENCE_LARGE, Subject.SEQUENCE_SMALL);
+        all.growth(Subject.GATHER_LARGE, Subject.GATHER_SMALL);
+        all.growth(Subject.JOURNAL_LARGE, Subject.JOURNAL_SMALL);
+        all.opening();
+        return all.targets;
+    }
+
+    private void calls() {
+        String work = "One action at a time";
+        double rate = rate(Subject.PAWL_1);
+        double peer = Math.max(rate(Subject.DBOS_1), rate(Subject.RESTATE_1));
+        add(work, "% of bare RocksDB", 100 * rate / rate(Subject.FLOOR_1), AT_LEAST, 60);
+        add(work, "times the faster peer", rate / peer, AT_LEAST, 6);
+
+        work = "256 actions at a time";
+        rate = rate(Subject.PAWL_256);
+        peer = Math.max(rate(Subject.DBOS_256), rate(Subject.RESTATE_256));
+        add(work, "% of bare RocksDB", 100 * rate / rate(Subject.FLOOR_256), AT_LEAST, 30);
+        add(work, "times the faster peer", rate / peer, AT_LEAST, 25);
+        add("The same on JDK 11", "% of JDK 21", 100 * rate(Subject.PAWL_256_JDK_11) / rate, AT_LEAST, 40);
+
+        add("Replay", "times the rate of 256 at a time", rate(Subject.REPLAY) / rate, OVER, 1);
+        // Sharing its syncs among 256 actions, running gets down to 0.004.
+        add("Replay", "syncs per call", median(Subject.REPLAY, Metric.SYNCS_PER_CALL), UNDER, 0.001);
+    }
+
+    private void flink() {
+        String unit = "% of Async I/O";
+        double share = rate(Subject.FLINK_LOCAL_LOG) / rate(Subject.ASYNC_IO_50_MS);
+        add("Flink, calls of 50 ms, local log", unit, 100 * share, AT_LEAST, 85);
+
+        String work = "Flink, calls of 1 s, 50 ms store";
+        add(work, unit, 100 * rate(Subject.FLINK_SLOW_STORE) / rate(Subject.ASYNC_IO_1_S), AT_LEAST, 80);
+        add(work, "store requests per call", median(Subject.FLINK_SLOW_STORE, Metric.REQUESTS_PER_CALL), UNDER, 0.1);
+    }
+
+    private void suspended() {
+        String work = "100,000 suspended actions";
+        add(work, "bytes each, heap and native", median(Subject.SUSPENDED, Metric.BYTES_PER_ACTION), UNDER, 4096);
+        add(work, "% of a core while idle", median(Subject.SUSPENDED, Metric.IDLE_CPU_PERCENT), UNDER, 1);
+    }
+
+    private void growth(Subject large, Subject small) {
+        double ratio = median(large, Metric.MICROS_PER_CALL) / median(small, Metric.MICROS_PER_CALL);
+        add(large.title(), "times the time per call at a tenth", ratio, AT_MOST, 1.3);
+        double peak =
+                results.samples(large, Metric.NATIVE_PEAK_MIB).map(Samples::max).orElse(Double.NaN);
+        add(large.title(), "MiB of native memory at the peak", peak, UNDER, DEFAULT_JOURNAL_MEMORY_MIB);
+    }
+
+    private void opening() {
+        double allowance =
+                median(Subject.OPEN_EMPTY, Metric.OPEN_MILLIS) + median(Subject.ROCKSDB_RECOVERY, Metric.OPEN_MILLIS);
+        double ratio = median(Subject.OPEN_KILLED, Metric.OPEN_MILLIS) / allowance;
+        add("Open after a kill", "times an empty open plus RocksDB's recovery", ratio, AT_MOST, 3);
+    }
+
+    private void add(String work, String unit, double measured, Target.Bound bound, double limit) {
+        if (Double.isFinite(measured)) {
+            targets.add(new Target(work, unit, measured, bound, limit));
+        }
+    }
+
+    private double rate(Subject subject) {
+        return median(subject, Metric.CALLS_PER_SECOND);
+    }
+
+    private double median(Subject subject, Metric metric) {
+        return results.samples(subject, metric).map(Samples::median).orElse(Double.NaN);
+    }
+}
