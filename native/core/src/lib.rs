@@ -3,6 +3,7 @@
 //! A driver sends [`protocol::Command`]s to an [`engine::Engine`], obeys the [`protocol::Event`]s that come back, and
 //! runs calls through its [`engine::Host`]. Nothing here knows which language the driver is written in.
 
+pub mod edit;
 pub mod encoding;
 pub mod engine;
 pub mod error;

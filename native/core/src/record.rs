@@ -170,6 +170,8 @@ pub enum Happening {
     GaveUp,
     Orphaned,
     Resumed,
+    /// A person gave the call its outcome.
+    Resolved,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -186,6 +188,25 @@ pub struct UnknownCall {
     pub id: Text,
     pub attempts: u32,
     pub since: Millis,
+}
+
+/// The trace of a change that a person made to a stopped journal. It outlives its action, so it holds no payload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intervention {
+    pub name: Name,
+    pub uid: Uid,
+    pub at: Millis,
+    /// The user of the operating system.
+    pub by: Text,
+    pub deed: Deed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Deed {
+    /// Without `recorded`, the call only left the list of unknown ones, and kept its outcome.
+    Resolved { call: Text, succeeded: bool, recorded: bool },
+    Signalled { id: Text },
+    Retried { call: Option<Text> },
 }
 
 impl Step {

@@ -30,7 +30,7 @@ pub fn outcome(outcome: &Outcome) -> String {
     }
 }
 
-fn cause(cause: &Cause) -> &str {
+pub fn cause(cause: &Cause) -> &str {
     match cause {
         Cause::Thrown(thrown) => &thrown.summary,
         Cause::Timeout => "timed out",

@@ -5,17 +5,22 @@ use std::{
     io::{self, Read},
     os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
+use super::privacy;
 use crate::error::{Error, Result};
 
 pub const FORMAT: u32 = 1;
-const FORMAT_FILE: &str = "PAWL";
+pub const FORMAT_FILE: &str = "PAWL";
 const FORMAT_PREFIX: &str = "pawl journal format ";
-const SYNCED_FILE: &str = "SYNCED";
-const DATABASE: &str = "db";
+pub const SYNCED_FILE: &str = "SYNCED";
+pub const DATABASE: &str = "db";
+const READER_WAITS: u32 = 200;
+const READER_WAIT: Duration = Duration::from_millis(10);
 
-/// A journal's directory, locked for as long as this lives.
+/// A journal's directory. A lock that was taken on it lasts for as long as this lives.
 pub struct Directory {
     path: PathBuf,
     /// RocksDB's own lock does not stop a second copy of this library in the same process. `flock` does.
@@ -37,12 +42,8 @@ impl Directory {
             return Err(unrecognised(path));
         }
         let format_file = private_file().create(true).open(format_path).map_err(io)?;
-        format_file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Locked(path.to_owned()),
-            TryLockError::Error(error) => io(error),
-        })?;
-        let mut content = Vec::new();
-        (&format_file).take(256).read_to_end(&mut content).map_err(io)?;
+        lock_for_writing(&format_file).map_err(|error| lock_error(path, error))?;
+        let content = read_format(&format_file).map_err(io)?;
         let directory = Self { path: path.to_owned(), format_file, complete: !is_unfinished(&content) };
         if directory.complete {
             check_format(path, &content)?;
@@ -52,6 +53,32 @@ impl Directory {
             return Err(unrecognised(path));
         }
         Ok(directory)
+    }
+
+    /// Opens a journal that is there, without locking or changing it.
+    pub fn existing(path: &Path) -> Result<Self> {
+        let io = |error| io_error(path, &error);
+        let format_file = match File::open(path.join(FORMAT_FILE)) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Err(unrecognised(path));
+            }
+            opened => opened.map_err(io)?,
+        };
+        check_format(path, &read_format(&format_file).map_err(io)?)?;
+        Ok(Self { path: path.to_owned(), format_file, complete: true })
+    }
+
+    /// Keeps writers out, and no reader.
+    pub fn exclude_writers(&self) -> Result<()> {
+        self.format_file.try_lock_shared().map_err(|error| lock_error(&self.path, error))
+    }
+
+    pub fn has_writer(&self) -> Result<bool> {
+        match self.exclude_writers() {
+            Ok(()) => self.format_file.unlock().map(|()| false).map_err(|error| io_error(&self.path, &error)),
+            Err(Error::Locked(_)) => Ok(true),
+            Err(error) => Err(error),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -89,6 +116,7 @@ impl Directory {
     /// That is repeated until something has been synced. An earlier try may have been cut off, or its sync may have
     /// failed, and what it wrote can then be read although it is not on the disk.
     pub fn complete(&self) -> Result<SyncMark> {
+        privacy::restrict(&self.database());
         let finish = || {
             let mark = SyncMark(private_file().create(true).open(self.path.join(SYNCED_FILE))?);
             if !self.complete || read_sync_mark(&self.path)? == Some(0) {
@@ -125,6 +153,31 @@ impl SyncMark {
 
 pub fn io_error(directory: &Path, error: &io::Error) -> Error {
     Error::Io { directory: directory.to_owned(), detail: error.to_string() }
+}
+
+/// A reader takes a shared lock for a moment, to see whether there is a writer. That must not fail an application's start.
+fn lock_for_writing(file: &File) -> std::result::Result<(), TryLockError> {
+    for _ in 0..READER_WAITS {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => file.try_lock_shared()?,
+            locked => return locked,
+        }
+        file.unlock().map_err(TryLockError::Error)?;
+        thread::sleep(READER_WAIT);
+    }
+    file.try_lock()
+}
+
+fn lock_error(directory: &Path, error: TryLockError) -> Error {
+    match error {
+        TryLockError::WouldBlock => Error::Locked(directory.to_owned()),
+        TryLockError::Error(error) => io_error(directory, &error),
+    }
+}
+
+fn read_format(file: &File) -> io::Result<Vec<u8>> {
+    let mut content = Vec::new();
+    file.take(256).read_to_end(&mut content).map(|_| content)
 }
 
 fn sync_mark(sequence: u64) -> Vec<u8> {
@@ -195,7 +248,7 @@ fn check_format(directory: &Path, content: &[u8]) -> Result<()> {
     }
 }
 
-fn private_file() -> OpenOptions {
+pub fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true).write(true).truncate(false).mode(0o600);
     options
@@ -218,6 +271,6 @@ fn sync_ancestors(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn sync_directory(path: &Path) -> io::Result<()> {
+pub fn sync_directory(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }

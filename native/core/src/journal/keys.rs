@@ -7,6 +7,7 @@
 //! | `d` uid `0` | the input |
 //! | `d` uid `1` id | `StepRecord` |
 //! | `d` uid `2` id | `SignalRecord` |
+//! | `e` uid number | `Intervention` |
 //! | `o` uid | the `Name` of an unfinished action |
 //! | `u` uid id | `UnknownCall` |
 //! | `x` end time, uid | the `Name` of a finished action |
@@ -15,6 +16,8 @@ use crate::types::{Millis, Name, Uid};
 
 pub const ACTIONS: &[u8] = b"a";
 pub const BOOT: &[u8] = b"b";
+pub const DATA: &[u8] = b"d";
+pub const INTERVENTIONS: &[u8] = b"e";
 pub const UNFINISHED: &[u8] = b"o";
 pub const UNKNOWN: &[u8] = b"u";
 pub const EXPIRY: &[u8] = b"x";
@@ -39,7 +42,7 @@ pub fn parse_action(key: &[u8]) -> Option<Name> {
 
 /// The prefix of an action's input, steps and signals.
 pub fn data(uid: Uid) -> Vec<u8> {
-    [b"d", &uid.0.to_be_bytes()[..]].concat()
+    [DATA, &uid.0.to_be_bytes()].concat()
 }
 
 pub fn input(uid: Uid) -> Vec<u8> {
@@ -54,6 +57,34 @@ pub fn step(uid: Uid, id: &str) -> Vec<u8> {
 /// With an empty id, the prefix of all the action's signals.
 pub fn signal(uid: Uid, id: &str) -> Vec<u8> {
     part(uid, 2, id)
+}
+
+/// What a key of an action's data names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part<'a> {
+    Input,
+    Step(&'a str),
+    Signal(&'a str),
+}
+
+pub fn parse_data(key: &[u8]) -> Option<(Uid, Part<'_>)> {
+    let (uid, rest) = key.strip_prefix(DATA)?.split_first_chunk()?;
+    let part = match rest {
+        [0] => Part::Input,
+        [1, id @ ..] => Part::Step(str::from_utf8(id).ok()?),
+        [2, id @ ..] => Part::Signal(str::from_utf8(id).ok()?),
+        _ => return None,
+    };
+    Some((Uid(u128::from_be_bytes(*uid)), part))
+}
+
+/// The prefix of an action's interventions.
+pub fn interventions(uid: Uid) -> Vec<u8> {
+    [INTERVENTIONS, &uid.0.to_be_bytes()].concat()
+}
+
+pub fn intervention(uid: Uid, number: u32) -> Vec<u8> {
+    [&interventions(uid)[..], &number.to_be_bytes()].concat()
 }
 
 pub fn unfinished(uid: Uid) -> Vec<u8> {
@@ -74,5 +105,5 @@ pub fn parse_expiry(key: &[u8]) -> Option<(Millis, Uid)> {
 }
 
 fn part(uid: Uid, kind: u8, id: &str) -> Vec<u8> {
-    [b"d", &uid.0.to_be_bytes()[..], &[kind], id.as_bytes()].concat()
+    [DATA, &uid.0.to_be_bytes(), &[kind], id.as_bytes()].concat()
 }

@@ -1,14 +1,18 @@
 //! The journal on disk: opening it safely, writing to it and syncing it.
 
+mod backup;
 pub mod describe;
 mod directory;
 mod frames;
 pub mod keys;
 mod memory;
 mod options;
+mod privacy;
 mod reader;
 pub mod segment;
+pub mod snapshot;
 mod trial;
+pub mod verify;
 
 use std::{ops::Deref, path::Path};
 

@@ -67,6 +67,13 @@ impl Reader {
         self.scan_from(prefix, prefix, |key, value| visit(key, value).map(ControlFlow::Continue))
     }
 
+    /// Returns every record with this prefix. It is for tables that stay small.
+    pub fn records<T: DeserializeOwned>(&self, prefix: &[u8]) -> Result<Vec<T>> {
+        let mut records = Vec::new();
+        self.scan(prefix, |_, value| self.decode(value).map(|record| records.push(record)))?;
+        Ok(records)
+    }
+
     /// Visits an action's steps by id. The records come as bytes, since some callers want only the ids.
     pub fn steps(&self, uid: Uid, mut visit: impl FnMut(Text, &[u8]) -> Result<()>) -> Result<()> {
         let prefix = keys::step(uid, "");
@@ -108,7 +115,7 @@ impl Reader {
                 Ok(())
             })
         })?;
-        self.scan(keys::UNKNOWN, |_, value| self.decode(value).map(|call| calls.push(call)))?;
+        calls.extend(self.records(keys::UNKNOWN)?);
         // An orphan of an action that was resumed, or a call that was given up between the two scans, is in both.
         calls.sort_by(|a, b| (a.uid.0, &a.id).cmp(&(b.uid.0, &b.id)));
         calls.dedup_by(|a, b| a.uid == b.uid && a.id == b.id);
@@ -117,12 +124,19 @@ impl Reader {
 
     /// The bytes in tables and write buffers.
     pub fn size(&self) -> u64 {
-        let property = |name: &str| self.db.property_int_value(name).ok().flatten().unwrap_or(0);
-        property("rocksdb.live-sst-files-size") + property("rocksdb.cur-size-all-mem-tables")
+        self.property("rocksdb.live-sst-files-size") + self.property("rocksdb.cur-size-all-mem-tables")
+    }
+
+    pub fn estimated_records(&self) -> u64 {
+        self.property("rocksdb.estimate-num-keys")
     }
 
     pub fn damaged(&self, detail: &str) -> Error {
         Error::Damaged { directory: self.directory.clone(), detail: detail.to_owned() }
+    }
+
+    fn property(&self, name: &str) -> u64 {
+        self.db.property_int_value(name).ok().flatten().unwrap_or(0)
     }
 }
 

@@ -1,7 +1,9 @@
 //! A run of mutations as bytes: the unit of a shared log, and of an action's copy in a checkpoint.
 
+use rocksdb::WriteBatch;
 use serde::{Deserialize, Serialize};
 
+use super::Journal;
 use crate::{
     encoding::{decode_record, encode_record},
     error::{Error, Result},
@@ -36,5 +38,19 @@ impl Segment {
             Some((body, checksum)) if crc32fast::hash(body).to_le_bytes() == *checksum => decode_record(body),
             _ => Err(Error::Malformed("a segment fails its checksum".to_owned())),
         }
+    }
+}
+
+impl Journal {
+    /// Writes the mutations as one batch, and syncs it.
+    pub fn apply<'a>(&self, mutations: impl IntoIterator<Item = &'a Mutation>) -> Result<()> {
+        let mut batch = WriteBatch::default();
+        for Mutation { key, value, .. } in mutations {
+            match value {
+                Some(value) => batch.put(&**key, &**value),
+                None => batch.delete(&**key),
+            }
+        }
+        self.sync(self.write(batch)?)
     }
 }

@@ -29,6 +29,13 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     /// Succeeds if recovery will lose nothing that was synced. Otherwise the directory stays as it is.
     pub fn run(&self) -> Result<()> {
+        let (_, tears) = self.examine()?;
+        let cut = tears.iter().try_for_each(|tear| tear.cut(&self.directory.database()));
+        cut.map_err(|error| io_error(self.directory.path(), &error))
+    }
+
+    /// Returns what recovery would find, and the tears that must be cut off first. It changes nothing.
+    pub fn examine(&self) -> Result<(Reader, Vec<Tear>)> {
         let database = self.directory.database();
         let io = |error| io_error(self.directory.path(), &error);
         // Even a read-only RocksDB would make the directory.
@@ -37,18 +44,17 @@ impl Trial<'_> {
         }
         let refusal = match self.recover(&database) {
             Err(refusal @ Error::Damaged { .. }) => refusal,
-            result => return result,
+            result => return result.map(|reader| (reader, Vec::new())),
         };
         let tears = frames::find_tears(&database).map_err(io)?;
         if tears.is_empty() {
             return Err(refusal);
         }
         let mended = MendedView::of(&database, &tears).map_err(io)?;
-        self.recover(&mended.0).map_err(|_| refusal)?;
-        tears.iter().try_for_each(|tear| tear.cut(&database)).map_err(io)
+        Ok((self.recover(&mended.0).map_err(|_| refusal)?, tears))
     }
 
-    fn recover(&self, database: &Path) -> Result<()> {
+    fn recover(&self, database: &Path) -> Result<Reader> {
         if let Some(file) = frames::find_trap(database).map_err(|error| io_error(self.directory.path(), &error))? {
             return Err(self.damaged(format!("db/{file} has a record of an unknown type")));
         }
@@ -67,7 +73,8 @@ impl Trial<'_> {
             return Err(self.damaged(format!("{missing} of its {recovered} writes are in no table and no log")));
         }
         // What the engine reads when it opens, which would be too late to leave the directory untouched.
-        Reader { db, directory: self.directory.path().to_owned() }.unfinished(|_, _| Ok(()))
+        let reader = Reader { db, directory: self.directory.path().to_owned() };
+        reader.unfinished(|_, _| Ok(())).map(|()| reader)
     }
 
     fn damaged(&self, detail: String) -> Error {

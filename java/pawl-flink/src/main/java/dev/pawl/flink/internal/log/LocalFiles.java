@@ -1,5 +1,10 @@
 package dev.pawl.flink.internal.log;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
+import static java.nio.file.attribute.PosixFilePermissions.fromString;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
@@ -7,18 +12,38 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
-/** What Flink's local file system leaves out: it syncs no directory, and lists one that it cannot read as absent. */
+/**
+ * What Flink's local file system leaves out: it sets no permissions, syncs no directory, and lists one that it cannot
+ * read as absent.
+ */
 final class LocalFiles {
+    private static final FileAttribute<?> OWNERS_FILE = asFileAttribute(fromString("rw-------"));
+    private static final FileAttribute<?> OWNERS_DIRECTORY = asFileAttribute(fromString("rwx------"));
+
     private LocalFiles() {}
 
-    static void createDirectories(Path directory) throws IOException {
+    /** Creates an empty file for its owner alone, and so the directories from {@code root} down. */
+    static void createPrivately(Path root, Path file) throws IOException {
+        createDirectories(root, Objects.requireNonNull(file.getParent()));
+        Files.newByteChannel(file, Set.of(CREATE, WRITE), OWNERS_FILE).close();
+    }
+
+    private static void createDirectories(Path root, Path directory) throws IOException {
         Path parent = directory.getParent();
         if (parent != null && !Files.isDirectory(directory)) {
-            createDirectories(parent);
-            Files.createDirectories(directory);
+            createDirectories(root, parent);
+            // Those above can be shared with the jobs of other users.
+            if (directory.startsWith(root)) {
+                Files.createDirectories(directory, OWNERS_DIRECTORY);
+            } else {
+                Files.createDirectories(directory);
+            }
             syncDirectory(parent);
         }
     }

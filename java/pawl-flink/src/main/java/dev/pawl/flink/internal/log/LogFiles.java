@@ -140,7 +140,7 @@ final class LogFiles {
 
     private void write(Path path, byte[] bytes) throws IOException {
         if (local) {
-            LocalFiles.createDirectories(localPath(path.getParent()));
+            LocalFiles.createPrivately(localPath(root), localPath(path));
         }
         // Names are unique, and OVERWRITE spares an object store the request that checks for an existing one.
         try (FSDataOutputStream out = fileSystem.create(path, FileSystem.WriteMode.OVERWRITE)) {

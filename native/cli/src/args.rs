@@ -1,0 +1,168 @@
+//! The command line. Whatever is here stays supported, and its comments are the help.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{ArgGroup, Args, Parser, Subcommand, builder::NonEmptyStringValueParser};
+
+use crate::model::Status;
+
+const AFTER_HELP: &str = "\
+Examples:
+  pawl unknown /var/lib/shop/journal
+  pawl show /var/lib/shop/journal refund order-17
+  pawl resolve /var/lib/shop/journal refund order-17 pay --value '\"receipt-4711\"'
+
+Exit codes:
+  0  Done
+  1  A file could not be read or written
+  2  The arguments are not valid
+  3  There is no such journal, action or call
+  4  The journal is in use
+  5  The journal is damaged, or has a newer format
+  6  The change is not possible, or was not confirmed";
+
+/// Inspects a Pawl journal or a Flink job's shared log, and mends a stopped journal.
+#[derive(Parser)]
+#[command(name = "pawl", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List actions, oldest first
+    List {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// Show an action's calls, attempts, outcomes and idempotency keys, and what it waits on
+    Show {
+        #[command(flatten)]
+        place: Place,
+        /// The action's name; or, without REQUEST, the uid of one request
+        action: String,
+        /// The request id
+        request: Option<String>,
+    },
+    /// List the calls that may or may not have had their effect
+    Unknown(Place),
+    /// Count actions, calls, attempts and bytes
+    Stats(Place),
+    /// Write one self-contained HTML page with a timeline for each action
+    Report {
+        #[command(flatten)]
+        place: Place,
+        /// The page to write. Only an earlier report is overwritten
+        file: PathBuf,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// Read every record of a stopped journal or a shared log, and check it
+    Verify(Place),
+    /// Copy a stopped journal, and verify the copy
+    Backup {
+        /// The journal's directory
+        directory: PathBuf,
+        /// The directory to create
+        destination: PathBuf,
+    },
+    /// Settle an unknown call with a value or a failure, in a stopped journal
+    #[command(group(ArgGroup::new("outcome").required(true).args(["value", "value_file", "failure"])))]
+    Resolve {
+        #[command(flatten)]
+        target: Target,
+        /// The call's id
+        call: String,
+        #[command(flatten)]
+        value: Value,
+        /// The call had no effect, and throws an exception with this message
+        #[arg(long, value_name = "MESSAGE", conflicts_with = "raw")]
+        failure: Option<String>,
+        /// The class of that exception [default: java.lang.RuntimeException]
+        #[arg(long, value_name = "CLASS", conflicts_with_all = ["value", "value_file"])]
+        exception: Option<String>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Send a signal to an unfinished action, in a stopped journal
+    #[command(group(ArgGroup::new("content").required(true).args(["value", "value_file"])))]
+    Signal {
+        #[command(flatten)]
+        target: Target,
+        /// The signal's id
+        #[arg(value_parser = NonEmptyStringValueParser::new())]
+        signal: String,
+        #[command(flatten)]
+        value: Value,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Have a failed action go on from its failed call, in a stopped journal
+    Retry {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        consent: Consent,
+    },
+}
+
+#[derive(Args)]
+pub struct Place {
+    /// A journal's directory, or that of a Flink job's shared log
+    pub directory: PathBuf,
+}
+
+#[derive(Args, Default)]
+pub struct Filter {
+    /// Only actions with one of these statuses
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    pub status: Vec<Status>,
+    /// Only actions of this name
+    #[arg(long, value_name = "NAME")]
+    pub action: Option<String>,
+    /// Only those accepted at least this long ago, such as 90s, 15m, 2h or 7d
+    #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+    pub older_than: Option<Duration>,
+    /// Only those accepted less than this long ago
+    #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+    pub newer_than: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The journal's directory
+    pub directory: PathBuf,
+    /// The action's name
+    pub action: String,
+    /// The request id
+    pub request: String,
+}
+
+#[derive(Args)]
+pub struct Value {
+    /// The value, as JSON: 42, true, null, '"text"' or '{"id": 7}'
+    #[arg(long, value_name = "JSON", allow_negative_numbers = true)]
+    pub value: Option<String>,
+    /// Read the value from a file
+    #[arg(long, value_name = "FILE")]
+    pub value_file: Option<PathBuf>,
+    /// Store the value's bytes as they are, for a codec other than JSON
+    #[arg(long)]
+    pub raw: bool,
+}
+
+#[derive(Args)]
+pub struct Consent {
+    /// Apply the change without asking
+    #[arg(long)]
+    pub yes: bool,
+    /// Only show the change
+    #[arg(long, conflicts_with = "yes")]
+    pub dry_run: bool,
+}

@@ -1,0 +1,138 @@
+//! `pawl resolve`, `pawl signal` and `pawl retry`: plan a change, show it, ask, and write it.
+
+mod wording;
+
+use std::{
+    env, fs,
+    io::{self, IsTerminal},
+    os::unix::fs::MetadataExt,
+    path::Path,
+};
+
+use pawl_core::{
+    edit::{self, Change, Plan, Request},
+    journal::{Journal, Logging, Reader},
+};
+use rustix::process::geteuid;
+use serde::Serialize;
+
+use super::show::step_lines;
+use crate::{
+    args::{Consent, Target},
+    model::{Action, Identity, Step, Time},
+    output::{self, Output},
+    problem::{Exit, Problem, Result, cannot},
+    source::{self, Source, Store},
+};
+
+const MEMORY_BYTES: u64 = 64 << 20;
+
+#[derive(Serialize)]
+struct Preview {
+    #[serde(flatten)]
+    identity: Identity,
+    /// The call or signal as it is before the change.
+    before: Option<Step>,
+    effect: &'static str,
+    description: Vec<String>,
+    applied: bool,
+}
+
+pub fn run(target: &Target, change: Change, consent: &Consent, out: &mut Output) -> Result<()> {
+    let name = source::embedded_name(&target.action, &target.request);
+    let request = Request { name, change, at: Time::now().0, by: user()[..].into() };
+    let (planned, mut preview) = preview(target, &request)?;
+    if !consent.dry_run {
+        require_ownership(&target.directory)?;
+    }
+    if !out.json {
+        // A change that could not be shown is not made, and that must not look like success.
+        let shown = preview.lines().try_for_each(|line| out.line(&line)).and_then(|()| out.flush());
+        shown.map_err(|problem| if problem.exit == Exit::PipeClosed { Exit::Refused.because("") } else { problem })?;
+    }
+    if !consent.dry_run {
+        if !consent.yes {
+            ask(&preview, out.json)?;
+        }
+        apply(&target.directory, &request, &planned)?;
+        preview.applied = true;
+    }
+    out.either(&preview, |out| {
+        out.line(if preview.applied {
+            "Done. It takes effect when the application next opens the journal."
+        } else {
+            "Nothing was changed."
+        })
+    })
+}
+
+/// Lets go of the journal before anyone is asked, so that a forgotten prompt cannot keep the application down.
+fn preview(target: &Target, request: &Request) -> Result<(Plan, Preview)> {
+    let held = source::hold(&target.directory, "Send signals and retry records through the job.")?;
+    let planned = plan(&held, request)?;
+    let source = Source::of(&target.directory, Store::Journal(held))?;
+    let heads = source.heads_named(&target.action, &target.request)?;
+    let head = heads.iter().find(|head| head.uid == planned.uid);
+    let mut action = Action::read(&source, head.ok_or_else(|| super::no_such_action(&target.action, &target.request))?)?;
+    action.shorten();
+    let id = match &request.change {
+        Change::Resolve { call: id, .. } | Change::Signal { id, .. } => Some(id),
+        Change::Retry => action.summary.failed_call.as_ref(),
+    };
+    let before = action.steps.into_iter().find(|step| Some(&step.id) == id);
+    let (effect, description) = wording::effect(&request.change, &planned.effect);
+    Ok((planned, Preview { identity: action.summary.identity, before, effect, description, applied: false }))
+}
+
+fn plan(journal: &Reader, request: &Request) -> Result<Plan> {
+    edit::plan(journal, request).map_err(|refusal| wording::refusal(refusal, request))
+}
+
+fn ask(preview: &Preview, json: bool) -> Result<()> {
+    let declined = |advice| -> Problem { Exit::Refused.because(format!("Nothing was changed.{advice}")) };
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        return Err(declined(" There is no terminal to ask on: add --yes to apply the change."));
+    }
+    if json || !io::stdout().is_terminal() {
+        preview.lines().for_each(|line| output::aside(&line, "\n"));
+    }
+    output::aside("Apply this change? [y/N] ", "");
+    let answer = io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default();
+    if matches!(&answer.trim().to_lowercase()[..], "y" | "yes") { Ok(()) } else { Err(declined("")) }
+}
+
+fn apply(path: &Path, request: &Request, shown: &Plan) -> Result<()> {
+    // Opening would make a new journal if this one has gone during the question.
+    require_ownership(path)?;
+    let journal = Journal::open(path, MEMORY_BYTES, Logging::Local)?;
+    if plan(&journal, request)? != *shown {
+        return Err(Exit::Refused.because("The action has moved on since it was shown. Nothing was changed."));
+    }
+    Ok(journal.apply(&shown.mutations)?)
+}
+
+/// Writing creates files that only their owner can read, which would lock the application out of its own journal.
+fn require_ownership(path: &Path) -> Result<()> {
+    let owner = fs::metadata(path.join("PAWL")).map_err(cannot("read", path))?.uid();
+    if owner == geteuid().as_raw() {
+        return Ok(());
+    }
+    Err(Exit::Refused.because(format!(
+        "The journal belongs to the user {owner}, who could not read what another writes there. \
+         Run this as that user: sudo -u '#{owner}' pawl ..."
+    )))
+}
+
+fn user() -> String {
+    let named = ["SUDO_USER", "USER", "LOGNAME"].into_iter().flat_map(env::var).find(|name| !name.is_empty());
+    named.unwrap_or_else(|| format!("user {}", geteuid().as_raw()))
+}
+
+impl Preview {
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let [action, request] = self.identity.label();
+        let before = self.before.iter().flat_map(step_lines);
+        let title = format!("Action {action}, request {request}");
+        [title].into_iter().chain(before).chain([String::new()]).chain(self.description.iter().cloned())
+    }
+}

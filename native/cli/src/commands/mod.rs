@@ -1,0 +1,78 @@
+//! One module for each command.
+
+mod backup;
+mod change;
+mod destination;
+mod list;
+mod report;
+mod show;
+mod stats;
+mod unknown;
+mod value;
+mod verify;
+
+use pawl_core::edit::Change;
+use serde::Serialize;
+
+use crate::{
+    args::Command,
+    model::Identity,
+    output::Output,
+    problem::{Exit, Problem, Result},
+    source::{About, Source},
+};
+
+pub fn run(command: Command, out: &mut Output) -> Result<()> {
+    match command {
+        Command::List { place, filter } => list::run(&Source::open(&place.directory)?, &filter, out),
+        Command::Show { place, action, request } => {
+            show::run(&Source::open(&place.directory)?, &action, request.as_deref(), out)
+        }
+        Command::Unknown(place) => unknown::run(&Source::open(&place.directory)?, out),
+        Command::Stats(place) => stats::run(&Source::open(&place.directory)?, out),
+        Command::Report { place, file, filter } => report::run(&Source::open(&place.directory)?, &file, &filter, out),
+        Command::Verify(place) => verify::run(&place.directory, out),
+        Command::Backup { directory, destination } => backup::run(&directory, &destination, out),
+        Command::Resolve { target, call, value, failure, exception, consent } => {
+            let outcome = value::outcome(&value, failure.as_deref(), exception.as_deref())?;
+            change::run(&target, Change::Resolve { call: call[..].into(), outcome }, &consent, out)
+        }
+        Command::Signal { target, signal, value, consent } => {
+            change::run(&target, Change::Signal { id: signal[..].into(), value: value::read(&value)? }, &consent, out)
+        }
+        Command::Retry { target, consent } => change::run(&target, Change::Retry, &consent, out),
+    }
+}
+
+/// The JSON output of a reading command.
+#[derive(Serialize)]
+struct Document<'a, T> {
+    journal: &'a About,
+    #[serde(flatten)]
+    content: T,
+}
+
+#[derive(Serialize)]
+struct Actions<'a, T> {
+    actions: &'a [T],
+}
+
+fn document<T>(source: &Source, content: T) -> Document<'_, T> {
+    Document { journal: &source.about, content }
+}
+
+/// The headings of the columns that name an action, which have a key only in Flink.
+fn name_headings(source: &Source) -> Vec<&'static str> {
+    ["ACTION", "REQUEST"].into_iter().chain(source.is_log().then_some("KEY")).collect()
+}
+
+fn name_cells(source: &Source, identity: &Identity) -> Vec<String> {
+    let key = source.is_log().then(|| identity.key.as_deref().unwrap_or("?").to_owned());
+    identity.label().into_iter().chain(key).collect()
+}
+
+fn no_such_action(action: &str, request: &str) -> Problem {
+    Exit::NotFound.because(format!(
+        "There is no request \"{request}\" of the action \"{action}\". It may have expired; pawl list shows the others."
+    ))
+}

@@ -1,0 +1,216 @@
+//! One request, with everything that the journal holds about it.
+
+use std::collections::{HashMap, HashSet};
+
+use clap::ValueEnum;
+use pawl_core::{
+    journal::keys::{self, Part},
+    record::{ActionState, Cancellation, Deed, End, Intervention, Outcome, SignalRecord},
+    types::{Blob, Text},
+};
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{Failure, Payload, State, Step, Time};
+use crate::{
+    flink,
+    problem::Result,
+    source::{Head, Source},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Waiting,
+    Succeeded,
+    Failed,
+    Expired,
+}
+
+#[derive(Serialize)]
+pub struct Identity {
+    pub uid: String,
+    pub action: Option<Text>,
+    pub request: Option<Text>,
+    /// The stream's key, in Flink.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub status: Status,
+    pub accepted_at: Time,
+    pub ended_at: Option<Time>,
+    pub cancelled: bool,
+    pub waiting_on: Vec<Text>,
+    pub unknown_calls: usize,
+    pub failure: Option<Failure>,
+    pub failed_call: Option<Text>,
+}
+
+#[derive(Serialize)]
+pub struct Action {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub input: Option<Payload>,
+    pub result: Option<Payload>,
+    /// In the order in which they began.
+    pub steps: Vec<Step>,
+    pub signals: Vec<Signal>,
+    pub changes: Vec<Change>,
+}
+
+/// A signal that has been sent, whether or not the action has come to it.
+#[derive(Serialize)]
+pub struct Signal {
+    pub id: Text,
+    pub at: Time,
+    pub value: Payload,
+}
+
+/// What a person did with this command.
+#[derive(Serialize)]
+pub struct Change {
+    pub at: Time,
+    pub by: Text,
+    pub command: &'static str,
+    pub id: Option<Text>,
+    pub description: String,
+}
+
+impl Identity {
+    /// The action's name and the request id, or what stands for them if the log has lost them.
+    pub fn label(&self) -> [String; 2] {
+        [self.action.as_deref().unwrap_or("?"), self.request.as_deref().unwrap_or(&self.uid)].map(str::to_owned)
+    }
+}
+
+impl Summary {
+    /// Reads the action's steps only if its status depends on them.
+    pub fn read(source: &Source, head: &Head) -> Result<Self> {
+        if source.has_ended(head) { Ok(Self::of(source, head)) } else { Ok(Action::read(source, head)?.summary) }
+    }
+
+    pub fn accepted_at(head: &Head) -> Time {
+        // A uid begins with the time at which it was made.
+        Time(head.record.as_ref().map_or((head.uid.0 >> 80) as u64, |record| record.accepted_at))
+    }
+
+    fn of(source: &Source, head: &Head) -> Self {
+        let (name, end) = (head.name.as_ref(), end(head));
+        Self {
+            identity: Identity {
+                uid: Uuid::from_u128(head.uid.0).to_string(),
+                action: name.map(|name| name.action.clone()),
+                request: name.map(|name| name.request.clone()),
+                key: name.and_then(|name| flink::record::key(&name.scope)),
+            },
+            status: match end.map(|end| &end.outcome) {
+                Some(Outcome::Value(_)) => Status::Succeeded,
+                Some(Outcome::Failure(_)) => Status::Failed,
+                None if source.has_ended(head) => Status::Expired,
+                None => Status::Running,
+            },
+            accepted_at: Self::accepted_at(head),
+            ended_at: end.map(|end| Time(end.at)),
+            cancelled: head.record.as_ref().is_some_and(|record| record.cancellation != Cancellation::None),
+            waiting_on: Vec::new(),
+            unknown_calls: source.listed(head.uid).len(),
+            failure: end.and_then(|end| Failure::of(&end.outcome)),
+            failed_call: end.and_then(|end| end.failed_call.clone()),
+        }
+    }
+}
+
+impl Action {
+    pub fn read(source: &Source, head: &Head) -> Result<Self> {
+        let mut action = Self {
+            summary: Summary::of(source, head),
+            input: None,
+            // The operator stores no outputs.
+            result: end(head).and_then(|end| Payload::of(&end.outcome)).filter(|_| !source.is_log()),
+            steps: Vec::new(),
+            signals: Vec::new(),
+            changes: source.traces(head.uid).iter().map(Change::of).collect(),
+        };
+        action.read_data(source, head)?;
+        let mut listed: HashMap<_, _> = source.listed(head.uid).iter().map(|call| (&call.id, call)).collect();
+        action.steps.iter_mut().for_each(|step| step.unknown |= listed.remove(&step.id).is_some());
+        action.steps.extend(listed.into_values().map(Step::remnant));
+        // Within a millisecond, shorter ids go first, which keeps those that end in a loop index in order.
+        action.steps.sort_by(|a, b| (a.began_at(), a.id.len(), &a.id).cmp(&(b.began_at(), b.id.len(), &b.id)));
+        action.summary.unknown_calls = action.steps.iter().filter(|step| step.unknown).count();
+        if !source.has_ended(head) {
+            action.find_wait(Time(source.now()));
+        }
+        Ok(action)
+    }
+
+    /// Keeps only the beginning of each value and message.
+    pub fn shorten(&mut self) {
+        let signals = self.signals.iter_mut().map(|signal| &mut signal.value);
+        self.input.iter_mut().chain(&mut self.result).chain(signals).for_each(Payload::shorten);
+        self.summary.failure.iter_mut().for_each(Failure::shorten);
+        for step in &mut self.steps {
+            step.value.iter_mut().for_each(Payload::shorten);
+            step.failure.iter_mut().for_each(Failure::shorten);
+        }
+    }
+
+    fn read_data(&mut self, source: &Source, head: &Head) -> Result<()> {
+        let (journal, ended) = (source.store.reader(), source.has_ended(head));
+        Ok(journal.scan(&keys::data(head.uid), |key, bytes| {
+            match keys::parse_data(key).ok_or_else(|| journal.damaged("a key is not valid"))?.1 {
+                Part::Input => {
+                    let stored: Blob = journal.decode(bytes)?;
+                    let input = if source.is_log() { flink::record::input(&stored).map(Blob::from) } else { Some(stored) };
+                    self.input = input.map(Payload::new);
+                }
+                Part::Step(id) => self.steps.push(Step::new(source, head.uid, id.into(), &journal.decode(bytes)?, ended)),
+                Part::Signal(id) => {
+                    let SignalRecord { at, value } = journal.decode(bytes)?;
+                    self.signals.push(Signal { id: id.into(), at: Time(at), value: Payload::new(value) });
+                }
+            }
+            Ok(())
+        })?)
+    }
+
+    /// An action is waiting if all that it has open needs only time, or a signal that has not come.
+    fn find_wait(&mut self, now: Time) {
+        let sent: HashSet<_> = self.signals.iter().map(|signal| &signal.id).collect();
+        let is_idle = |step: &Step| match step.state {
+            State::Waiting => step.kind == "sleep" || !sent.contains(&step.id),
+            _ => step.due_at.is_some_and(|due| due > now),
+        };
+        let open: Vec<_> = self.steps.iter().filter(|step| step.is_open()).collect();
+        if !open.is_empty() && open.iter().copied().all(is_idle) {
+            self.summary.status = Status::Waiting;
+        }
+        self.summary.waiting_on = open.iter().map(|step| step.id.clone()).collect();
+    }
+}
+
+impl Change {
+    fn of(trace: &Intervention) -> Self {
+        let (command, id, description) = match &trace.deed {
+            Deed::Resolved { call, succeeded, recorded } => {
+                let finding = if *succeeded { "succeeded" } else { "failed" };
+                let kept = if *recorded { "" } else { ", which did not change its recorded outcome" };
+                ("resolve", Some(call), format!("resolved the call {} as {finding}{kept}", &**call))
+            }
+            Deed::Signalled { id } => ("signal", Some(id), format!("sent the signal {}", &**id)),
+            Deed::Retried { call: Some(call) } => ("retry", Some(call), format!("retried the call {}", &**call)),
+            Deed::Retried { call: None } => ("retry", None, "had the action replay".to_owned()),
+        };
+        Self { at: Time(trace.at), by: trace.by.clone(), command, id: id.cloned(), description }
+    }
+}
+
+fn end(head: &Head) -> Option<&End> {
+    if let ActionState::Ended(end) = &head.record.as_ref()?.state { Some(end) } else { None }
+}

@@ -1,0 +1,219 @@
+//! A call, a wait, or whatever else an action records under an id.
+
+use pawl_core::{
+    record::{self, CallPhase, CallRecord, Happening, Outcome, RaceEnd, Reach, StepRecord, UnknownCall, WaitRecord},
+    types::{Text, Uid},
+};
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{Failure, Payload, Time};
+use crate::source::Source;
+
+#[derive(Serialize)]
+pub struct Step {
+    pub id: Text,
+    pub kind: &'static str,
+    pub state: State,
+    /// It may or may not have had its effect, and nobody has dealt with that.
+    pub unknown: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotency_key: Option<String>,
+    /// A deadline, or the time of the next attempt or question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_at: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Payload>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner: Option<Text>,
+    pub history: Vec<Moment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Running,
+    /// In a shared log: running if the job is, and otherwise cut off.
+    Started,
+    CutOff,
+    InDoubt,
+    Retrying,
+    Waiting,
+    Succeeded,
+    Failed,
+    GaveUp,
+    /// The action ended without it.
+    Dropped,
+    /// A timed gather, whose children record its end.
+    Recorded,
+}
+
+#[derive(Serialize)]
+pub struct Moment {
+    pub at: Time,
+    pub event: Event,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Started,
+    Succeeded,
+    Failed,
+    Crashed,
+    TimedOut,
+    Cancelled,
+    ReplyLost,
+    ReconcilerAsked,
+    CouldNotTell,
+    Reconciled,
+    NeverHappened,
+    GaveUp,
+    Orphaned,
+    Resumed,
+    Resolved,
+}
+
+impl Step {
+    pub fn new(source: &Source, uid: Uid, id: Text, record: &StepRecord, action_ended: bool) -> Self {
+        let history = record.history.iter().map(|mark| Moment { at: Time(mark.at), event: mark.what.into() });
+        let mut step = Self::blank(id, history.collect());
+        step.kind = match &record.step {
+            record::Step::Call(call) => step.call(source, uid, call, action_ended),
+            record::Step::Sleep(wait) => step.wait(wait, "sleep"),
+            record::Step::Signal(wait) => step.wait(wait, "signal"),
+            record::Step::Gather { deadline } => {
+                (step.state, step.due_at) = (State::Recorded, Some(Time(*deadline)));
+                "gather"
+            }
+            record::Step::Race(RaceEnd::Winner(label)) => {
+                step.winner = Some(label.clone());
+                "race"
+            }
+            record::Step::Race(RaceEnd::Aborted(cause)) => {
+                (step.state, step.failure) = (State::Failed, Some(Failure::new(cause)));
+                "race"
+            }
+            record::Step::Time(bytes) => {
+                step.value = bytes.first_chunk().map(|time| Payload::json(&Time(u64::from_le_bytes(*time))));
+                "time"
+            }
+            record::Step::Random(bytes) => {
+                step.value = Uuid::from_slice(bytes).ok().map(|uuid| Payload::json(&uuid.to_string()));
+                "uuid"
+            }
+        };
+        if action_ended && matches!(step.state, State::Waiting | State::Retrying) {
+            step.state = State::Dropped;
+        }
+        step
+    }
+
+    /// All that is left of an unknown call whose action has expired.
+    pub fn remnant(call: &UnknownCall) -> Self {
+        Self {
+            state: State::GaveUp,
+            unknown: true,
+            attempts: Some(call.attempts),
+            idempotency_key: Some(call.uid.idempotency_key(&call.id).to_string()),
+            ..Self::blank(call.id.clone(), vec![Moment { at: Time(call.since), event: Event::GaveUp }])
+        }
+    }
+
+    pub fn is_call(&self) -> bool {
+        self.attempts.is_some()
+    }
+
+    /// Tells whether it has begun and not ended.
+    pub fn is_open(&self) -> bool {
+        use State::{CutOff, InDoubt, Retrying, Running, Started, Waiting};
+        matches!(self.state, Running | Started | CutOff | InDoubt | Retrying | Waiting)
+    }
+
+    pub fn began_at(&self) -> Option<Time> {
+        self.history.first().map(|moment| moment.at)
+    }
+
+    pub fn has(&self, event: Event) -> bool {
+        self.history.iter().any(|moment| moment.event == event)
+    }
+
+    fn blank(id: Text, history: Vec<Moment>) -> Self {
+        Self {
+            id,
+            kind: "call",
+            state: State::Succeeded,
+            unknown: false,
+            attempts: None,
+            idempotency_key: None,
+            due_at: None,
+            value: None,
+            failure: None,
+            winner: None,
+            history,
+        }
+    }
+
+    fn call(&mut self, source: &Source, uid: Uid, call: &CallRecord, action_ended: bool) -> &'static str {
+        let due = |at| (at > 0).then_some(Time(at));
+        self.attempts = Some(call.attempts);
+        self.idempotency_key = Some(uid.idempotency_key(&self.id).to_string());
+        match &call.phase {
+            CallPhase::Ready { at } => (self.state, self.due_at) = (State::Retrying, due(*at)),
+            CallPhase::Started { boot } => self.state = source.started_by(*boot),
+            CallPhase::InDoubt(doubt) => {
+                (self.state, self.due_at) = (State::InDoubt, due(doubt.ask_at));
+                self.failure = Some(Failure::new(&doubt.cause));
+            }
+            CallPhase::Done(outcome) => self.end(outcome),
+        }
+        // Once nothing will settle it any more, the journal's list decides, because a person can take it off that.
+        let in_doubt = if self.state == State::Running { call.earlier == Reach::Unknown } else { call.is_unknown(None) };
+        self.unknown = in_doubt && self.is_open() && !action_ended;
+        "call"
+    }
+
+    fn wait(&mut self, wait: &WaitRecord, kind: &'static str) -> &'static str {
+        (self.state, self.due_at) = (State::Waiting, wait.deadline.map(Time));
+        if let Some(outcome) = &wait.outcome {
+            self.end(outcome);
+        }
+        self.value.take_if(|_| kind == "sleep");
+        kind
+    }
+
+    fn end(&mut self, outcome: &Outcome) {
+        (self.value, self.failure) = (Payload::of(outcome), Failure::of(outcome));
+        self.state = match outcome {
+            Outcome::Value(_) => State::Succeeded,
+            Outcome::Failure(_) if outcome.is_unknown() => State::GaveUp,
+            Outcome::Failure(_) => State::Failed,
+        };
+    }
+}
+
+impl From<Happening> for Event {
+    fn from(what: Happening) -> Self {
+        match what {
+            Happening::Started => Self::Started,
+            Happening::Succeeded => Self::Succeeded,
+            Happening::Failed => Self::Failed,
+            Happening::Crashed => Self::Crashed,
+            Happening::TimedOut => Self::TimedOut,
+            Happening::Cancelled => Self::Cancelled,
+            Happening::ReplyLost => Self::ReplyLost,
+            Happening::Asked => Self::ReconcilerAsked,
+            Happening::CouldNotTell => Self::CouldNotTell,
+            Happening::Reconciled => Self::Reconciled,
+            Happening::NeverHappened => Self::NeverHappened,
+            Happening::GaveUp => Self::GaveUp,
+            Happening::Orphaned => Self::Orphaned,
+            Happening::Resumed => Self::Resumed,
+            Happening::Resolved => Self::Resolved,
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! What a reading command reads: an embedded journal, or a Flink job's shared log.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use pawl_core::{
+    error::Error,
+    journal::{Reader, keys, snapshot::Snapshot},
+    record::{ActionRecord, ActionState, Intervention, UnknownCall},
+    types::{Millis, Name, Uid},
+};
+use serde::Serialize;
+
+use crate::{
+    flink::{self, SharedLog},
+    model::{State, Time},
+    output::{self, progress},
+    problem::{Exit, Problem, Result, cannot},
+};
+
+pub enum Store {
+    Journal(Snapshot),
+    Log(SharedLog),
+}
+
+impl Store {
+    /// `open` is how to read the directory if it is an embedded journal.
+    pub fn open(path: &Path, open: fn(&Path) -> pawl_core::error::Result<Snapshot>) -> Result<Self> {
+        match open(path) {
+            Err(error @ Error::NotAJournal(_)) => match &flink::find_logs(existing(path)?)[..] {
+                [] => Err(error.into()),
+                [log] => SharedLog::read(log).map(Self::Log),
+                several => Err(ambiguous(path, several)),
+            },
+            opened => Ok(Self::Journal(opened?)),
+        }
+    }
+
+    pub fn reader(&self) -> &Reader {
+        match self {
+            Self::Journal(journal) => journal,
+            Self::Log(log) => &log.journal,
+        }
+    }
+}
+
+/// Holds a stopped journal, for a command that cannot work on a shared log. `instead` says what does there.
+pub fn hold(path: &Path, instead: &str) -> Result<Snapshot> {
+    match Snapshot::hold(path) {
+        Err(Error::NotAJournal(_)) if !flink::find_logs(existing(path)?).is_empty() => Err(Exit::Refused.because(
+            format!("{} holds a Flink job's shared log, which is only a part of the job's state. {instead}", path.display()),
+        )),
+        held => Ok(held?),
+    }
+}
+
+fn existing(path: &Path) -> Result<&Path> {
+    if path.try_exists().map_err(cannot("read", path))? {
+        return Ok(path);
+    }
+    let remote = path.to_string_lossy().contains(":/");
+    let advice = if remote { " Give a local path: mount a remote log, or copy it here." } else { "" };
+    Err(Exit::NotFound.because(format!("There is no directory {}.{advice}", path.display())))
+}
+
+fn ambiguous(path: &Path, logs: &[PathBuf]) -> Problem {
+    logs.iter().for_each(|log| output::note(&format!("Found {}", log.display())));
+    Exit::Usage.because(format!("{} holds {} shared logs. Name one of them.", path.display(), logs.len()))
+}
+
+/// Heads every JSON document of a reading command.
+#[derive(Serialize)]
+pub struct About {
+    pub directory: String,
+    pub kind: Kind,
+    /// False for a shared log whose beginning has been cleaned up.
+    pub complete: bool,
+    pub read_at: Time,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Live,
+    Stopped,
+    SharedLog,
+}
+
+/// An action, before its steps are read.
+pub struct Head {
+    pub uid: Uid,
+    /// Missing if the action was accepted before a shared log's beginning.
+    pub name: Option<Name>,
+    /// Missing then too, and once the action has expired.
+    pub record: Option<ActionRecord>,
+}
+
+pub struct Source {
+    pub about: About,
+    pub store: Store,
+    running_boot: Option<u64>,
+    listed: HashMap<Uid, Vec<UnknownCall>>,
+    traces: HashMap<Uid, Vec<Intervention>>,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        let source = Self::of(path, Store::open(path, Snapshot::take)?)?;
+        if !source.about.complete {
+            output::note("This log begins at a checkpoint or savepoint. What happened before that is not in it.");
+        }
+        Ok(source)
+    }
+
+    pub fn of(path: &Path, store: Store) -> Result<Self> {
+        let (directory, kind, complete, running_boot) = match &store {
+            Store::Journal(journal) if journal.is_live() => (path, Kind::Live, true, journal.running_boot()?),
+            Store::Journal(_) => (path, Kind::Stopped, true, None),
+            Store::Log(log) => (&*log.directory, Kind::SharedLog, log.complete, None),
+        };
+        let about = About { directory: directory.display().to_string(), kind, complete, read_at: Time::now() };
+        let listed = by_uid(store.reader().records(keys::UNKNOWN)?, |call: &UnknownCall| call.uid);
+        let traces = by_uid(store.reader().records(keys::INTERVENTIONS)?, |trace: &Intervention| trace.uid);
+        Ok(Self { about, store, running_boot, listed, traces })
+    }
+
+    pub fn now(&self) -> Millis {
+        self.about.read_at.0
+    }
+
+    pub fn is_log(&self) -> bool {
+        self.about.kind == Kind::SharedLog
+    }
+
+    /// The state of a call that the engine `boot` started, and that has no outcome.
+    pub fn started_by(&self, boot: u64) -> State {
+        match &self.store {
+            Store::Log(log) if log.unfenced_boots.contains(&boot) => State::Started,
+            _ if self.running_boot == Some(boot) => State::Running,
+            _ => State::CutOff,
+        }
+    }
+
+    /// The calls that Pawl gave up on, and that nobody has dealt with.
+    pub fn listed(&self, uid: Uid) -> &[UnknownCall] {
+        self.listed.get(&uid).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn traces(&self, uid: Uid) -> &[Intervention] {
+        self.traces.get(&uid).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_ended(&self, head: &Head) -> bool {
+        head.record.as_ref().map_or(!self.is_log(), |record| matches!(record.state, ActionState::Ended(_)))
+    }
+
+    /// Returns every action of which something is left, oldest first.
+    pub fn heads(&self) -> Result<Vec<Head>> {
+        let mut heads = self.remnants();
+        let bar = progress::counter("Finding actions");
+        self.store.reader().actions(|name, record| {
+            heads.insert(record.uid.0, Head { uid: record.uid, name: Some(name), record: Some(record) });
+            bar.inc(1);
+            Ok(())
+        })?;
+        let mut next = (!self.about.complete).then_some(0);
+        while let Some(uid) = next.map(|from| self.first_with_data(Uid(from))).transpose()?.flatten() {
+            heads.entry(uid.0).or_insert(Head { uid, name: None, record: None });
+            next = uid.0.checked_add(1);
+        }
+        Ok(heads.into_values().collect())
+    }
+
+    /// There can be several: a request id is used again after it has expired, and in Flink by each key.
+    pub fn heads_named(&self, action: &str, request: &str) -> Result<Vec<Head>> {
+        let mut heads = if self.is_log() {
+            self.heads()?
+        } else {
+            let name = embedded_name(action, request);
+            let mut heads = self.remnants();
+            if let Some(record) = self.store.reader().action(&name)? {
+                heads.insert(record.uid.0, Head { uid: record.uid, name: Some(name), record: Some(record) });
+            }
+            heads.into_values().collect()
+        };
+        heads.retain(|head| head.name.as_ref().is_some_and(|name| (&*name.action, &*name.request) == (action, request)));
+        Ok(heads)
+    }
+
+    /// Unknown calls and the traces of changes outlive their actions.
+    fn remnants(&self) -> BTreeMap<u128, Head> {
+        let listed = self.listed.values().flatten().map(|call| (call.uid, &call.name));
+        let traced = self.traces.values().flatten().map(|trace| (trace.uid, &trace.name));
+        listed.chain(traced).map(|(uid, name)| (uid.0, Head { uid, name: Some(name.clone()), record: None })).collect()
+    }
+
+    fn first_with_data(&self, from: Uid) -> Result<Option<Uid>> {
+        let mut found = None;
+        self.store.reader().scan_from(keys::DATA, &keys::data(from), |key, _| {
+            found = keys::parse_data(key).map(|(uid, _)| uid);
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(found)
+    }
+}
+
+pub fn embedded_name(action: &str, request: &str) -> Name {
+    Name { action: action.into(), scope: Default::default(), request: request.into() }
+}
+
+fn by_uid<T>(records: Vec<T>, uid: impl Fn(&T) -> Uid) -> HashMap<Uid, Vec<T>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    records.into_iter().for_each(|record| groups.entry(uid(&record)).or_default().push(record));
+    groups
+}

@@ -1,0 +1,10 @@
+//! The built command, on stored journals and on those that these tests write. `tests/cli` adds a real Java runtime.
+
+mod changing;
+mod copying;
+mod kit;
+mod live;
+mod reading;
+mod report;
+mod shared_log;
+mod terminal;
