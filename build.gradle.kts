@@ -11,6 +11,8 @@ val distribution = configurations.resolvable("distribution") {
 
 dependencies {
     subprojects.filter { it.projectDir.parentFile == file("java") }.forEach { libraries(project(it.path)) }
+    // No build tool stands between these jars and a job, so they come with a current Jackson and not the oldest.
+    libraries(platform(libs.jackson.bom))
 }
 
 tasks.register<Sync>("dist") {

@@ -1,5 +1,5 @@
 plugins {
-    id("pawl.java")
+    id("pawl.published")
 }
 
 description = "Durable actions in Flink jobs"

@@ -1,5 +1,6 @@
 plugins {
     id("pawl.jdk-matrix")
+    id("pawl.published")
 }
 
 description = "The JUnit 5 crash-recovery harness and replay check"
@@ -7,7 +8,6 @@ description = "The JUnit 5 crash-recovery harness and replay check"
 dependencies {
     api(project(":pawl-core"))
     // Users bring their own version of JUnit, and a second one in the distribution would clash with it.
-    compileOnly(platform(libs.junit.bom))
     compileOnly(libs.junit.api)
 
     testImplementation(libs.junit.testkit)

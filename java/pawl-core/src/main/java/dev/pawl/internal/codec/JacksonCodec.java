@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The default codec, set up to lose nothing silently. It uses only what Jackson 2.15 has. */
+/** The default codec, set up to lose nothing silently. It runs on the job's own Jackson, 2.15 or later. */
 public final class JacksonCodec implements Codec {
     private final ObjectMapper mapper = newMapper();
     private final JsonStructure structure = new JsonStructure(newMapper());
@@ -52,14 +52,10 @@ public final class JacksonCodec implements Codec {
     }
 
     private static ObjectMapper newMapper() {
-        // Pawl's own limit on values applies. Jackson's would refuse to read what it has just written.
-        StreamReadConstraints unlimited = StreamReadConstraints.builder()
-                .maxStringLength(Integer.MAX_VALUE)
-                .maxNumberLength(Integer.MAX_VALUE)
-                .build();
+        JacksonVersions.check();
         LookupCache<Object, JavaType> typeCache = new LRUMap<>(16, 200);
         return JsonMapper.builder(
-                        JsonFactory.builder().streamReadConstraints(unlimited).build())
+                        JsonFactory.builder().streamReadConstraints(unlimited()).build())
                 // The shared factory's cache would keep a finished job's classes alive.
                 .typeFactory(TypeFactory.defaultInstance().withCache(typeCache))
                 .addModules(new JavaTimeModule(), new Jdk8Module(), new ParameterNamesModule(), new PlainObjects())
@@ -72,5 +68,20 @@ public final class JacksonCodec implements Codec {
                 .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 .build();
+    }
+
+    /** Pawl's own limit on values applies. Jackson's would refuse to read what it has just written. */
+    private static StreamReadConstraints unlimited() {
+        StreamReadConstraints.Builder limits = StreamReadConstraints.builder()
+                .maxStringLength(Integer.MAX_VALUE)
+                .maxNumberLength(Integer.MAX_VALUE);
+        try {
+            limits.getClass().getMethod("maxNameLength", int.class).invoke(limits, Integer.MAX_VALUE);
+        } catch (NoSuchMethodException expected) {
+            // Before 2.16, a map's keys have no limit.
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Jackson's limit on names cannot be lifted", e);
+        }
+        return limits.build();
     }
 }

@@ -1,12 +1,10 @@
 package dev.pawl.internal.jni;
 
-import dev.pawl.PawlException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 
 /** Loads the library that the jar carries. */
 public final class NativeLibrary {
@@ -22,34 +20,32 @@ public final class NativeLibrary {
         if (loaded) {
             return;
         }
-        String platform = platform(System.getProperty("os.name"), System.getProperty("os.arch"));
-        String name = System.mapLibraryName("pawl_jni");
+        String platform = Platform.current();
         Path directory = Path.of(System.getProperty(DIRECTORY_PROPERTY, System.getProperty("java.io.tmpdir")));
-        try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/" + name)) {
+        try (InputStream library = NativeLibrary.class.getResourceAsStream(Platform.library(platform))) {
             if (library == null) {
-                throw new PawlException(
-                        "This pawl-core jar has no native library for " + platform
-                                + ". Build the jar on this platform with ./dev dist.",
-                        null);
+                throw LoadFailures.noLibrary(platform, Platform.carried());
             }
-            // A file can belong to only one class loader, so each gets a fresh name.
-            Path copy = Files.createTempFile(directory, "pawl-", "-" + name);
-            try {
-                try (OutputStream out = Files.newOutputStream(copy)) {
-                    library.transferTo(out);
-                }
-                loadFile(copy);
-            } finally {
-                Files.deleteIfExists(copy);
-            }
-        } catch (IOException | UnsatisfiedLinkError e) {
-            throw new PawlException(
-                    "Pawl's native library cannot be loaded from " + directory + ": " + e
-                            + ". If that directory is missing, full or mounted noexec, name another with -D"
-                            + DIRECTORY_PROPERTY + "=DIRECTORY.",
-                    e);
+            extractAndLoad(library, directory);
+        } catch (IOException e) {
+            throw LoadFailures.notExtracted(directory, e);
         }
         loaded = true;
+    }
+
+    private static void extractAndLoad(InputStream library, Path directory) throws IOException {
+        // A file can belong to only one class loader, so each gets a fresh name.
+        Path copy = Files.createTempFile(directory, "pawl-", "-" + System.mapLibraryName("pawl_jni"));
+        try {
+            try (OutputStream out = Files.newOutputStream(copy)) {
+                library.transferTo(out);
+            }
+            loadFile(copy);
+        } catch (UnsatisfiedLinkError e) {
+            throw LoadFailures.notLinked(directory, copy, e);
+        } finally {
+            Files.deleteIfExists(copy);
+        }
     }
 
     /** As it loads, the library looks the JDK's classes up through the context class loader, so that one must work. */
@@ -62,12 +58,5 @@ public final class NativeLibrary {
         } finally {
             thread.setContextClassLoader(context);
         }
-    }
-
-    private static String platform(String osName, String architecture) {
-        String os = osName.startsWith("Mac")
-                ? "macos"
-                : osName.toLowerCase(Locale.ROOT).replace(' ', '_');
-        return os + "-" + (architecture.equals("amd64") ? "x86_64" : architecture);
     }
 }

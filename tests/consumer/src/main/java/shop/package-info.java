@@ -1,0 +1,5 @@
+/** A checkout that can be killed in mid-payment. */
+@NullMarked
+package shop;
+
+import org.jspecify.annotations.NullMarked;
