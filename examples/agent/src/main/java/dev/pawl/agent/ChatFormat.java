@@ -1,0 +1,91 @@
+package dev.pawl.agent;
+
+import com.openai.core.JsonValue;
+import com.openai.errors.OpenAIInvalidDataException;
+import com.openai.models.FunctionDefinition;
+import com.openai.models.FunctionParameters;
+import com.openai.models.chat.completions.ChatCompletion;
+import com.openai.models.chat.completions.ChatCompletionAssistantMessageParam;
+import com.openai.models.chat.completions.ChatCompletionCreateParams;
+import com.openai.models.chat.completions.ChatCompletionMessage;
+import com.openai.models.chat.completions.ChatCompletionMessageFunctionToolCall;
+import com.openai.models.chat.completions.ChatCompletionMessageFunctionToolCall.Function;
+import com.openai.models.chat.completions.ChatCompletionToolMessageParam;
+import dev.pawl.agent.Message.Instructions;
+import dev.pawl.agent.Message.Question;
+import dev.pawl.agent.Message.Reply;
+import dev.pawl.agent.Message.ToolResult;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Translates between the agent's records and the client library's classes. */
+final class ChatFormat {
+    private ChatFormat() {}
+
+    static ChatCompletionCreateParams request(String model, List<Message> conversation, List<Tool> tools) {
+        ChatCompletionCreateParams.Builder request =
+                ChatCompletionCreateParams.builder().model(model);
+        tools.forEach(tool -> request.addFunctionTool(definition(tool)));
+        for (Message message : conversation) {
+            if (message instanceof Instructions instructions) {
+                request.addSystemMessage(instructions.text());
+            } else if (message instanceof Question question) {
+                request.addUserMessage(question.text());
+            } else if (message instanceof Reply reply) {
+                request.addMessage(assistantMessage(reply));
+            } else if (message instanceof ToolResult result) {
+                request.addMessage(ChatCompletionToolMessageParam.builder()
+                        .toolCallId(result.toolCallId())
+                        .content(result.text())
+                        .build());
+            }
+        }
+        return request.build();
+    }
+
+    static Reply reply(ChatCompletion completion) {
+        if (completion.choices().isEmpty()) {
+            throw new OpenAIInvalidDataException("The completion has no choices");
+        }
+        ChatCompletionMessage message = completion.choices().get(0).message();
+        List<ToolCall> calls = message.toolCalls().orElse(List.of()).stream()
+                .map(call -> toolCall(call.asFunction()))
+                .toList();
+        return new Reply(message.content().or(message::refusal).orElse(""), calls);
+    }
+
+    private static ToolCall toolCall(ChatCompletionMessageFunctionToolCall call) {
+        return new ToolCall(call.id(), call.function().name(), call.function().arguments());
+    }
+
+    private static FunctionDefinition definition(Tool tool) {
+        FunctionParameters.Builder schema = FunctionParameters.builder();
+        // Map.of has another order in each JVM, which would change the prompt, and miss the endpoint's cache.
+        new TreeMap<>(tool.parameters())
+                .forEach((name, value) -> schema.putAdditionalProperty(name, JsonValue.from(value)));
+        return FunctionDefinition.builder()
+                .name(tool.name())
+                .description(tool.description())
+                .parameters(schema.build())
+                .build();
+    }
+
+    private static ChatCompletionAssistantMessageParam assistantMessage(Reply reply) {
+        ChatCompletionAssistantMessageParam.Builder message = ChatCompletionAssistantMessageParam.builder();
+        if (!reply.text().isEmpty()) {
+            message.content(reply.text());
+        }
+        for (ToolCall call : reply.toolCalls()) {
+            // Some servers refuse a conversation with malformed arguments in it. The tool's result quotes them.
+            String arguments = Json.parseOrMissing(call.arguments()).isObject() ? call.arguments() : "{}";
+            message.addToolCall(ChatCompletionMessageFunctionToolCall.builder()
+                    .id(call.id())
+                    .function(Function.builder()
+                            .name(call.name())
+                            .arguments(arguments)
+                            .build())
+                    .build());
+        }
+        return message.build();
+    }
+}
