@@ -23,7 +23,4 @@ tasks.withType<JavaCompile>().configureEach { options.release = 17 }
 
 application { mainClass = "dev.pawl.agent.stage.AgentExample" }
 
-tasks.test {
-    jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-    systemProperty("pawl.manual", rootDir.resolve("docs/agent.md").path)
-}
+tasks.test { jvmArgs("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") }

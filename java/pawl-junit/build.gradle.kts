@@ -15,8 +15,6 @@ dependencies {
 }
 
 tasks.withType<Test>().configureEach {
-    val manual = layout.settingsDirectory.file("docs/testing.md").asFile
-    systemProperty("pawl.test.manual", manual.path)
     // These fail on purpose, inside the tests that run them.
     exclude("**/*Fixture.class")
 }

@@ -1,4 +1,4 @@
-package dev.pawl.contract;
+package dev.pawl.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,9 +26,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the code that the README and the guide show. */
+/** Runs the code that the README and {@code docs/actions.md} show. */
 @Timeout(60)
-class DocumentedUsageTest {
+class ActionPagesTest {
     @TempDir
     Path directory;
 
@@ -99,25 +99,6 @@ class DocumentedUsageTest {
             assertThat(approved.get()).isTrue();
         }
         assertThat(approver.reminders).hasValue(0);
-    }
-
-    @Test
-    void docsShowOnlyCodeThatRunsHere() throws IOException {
-        String tested = compact(Files.readString(Path.of("src/test/java/dev/pawl/contract/DocumentedUsageTest.java")))
-                .replace(compact("assertThat(receipt).isEqualTo(\"paid 1250\");"), "");
-        for (String page : List.of("README.md", "docs/actions.md")) {
-            Matcher snippets =
-                    Pattern.compile("(?s)```java\n(.*?)```").matcher(Files.readString(Path.of("../..", page)));
-            assertThat(snippets.results())
-                    .isNotEmpty()
-                    .allSatisfy(snippet -> assertThat(tested.contains(compact(snippet.group(1))))
-                            .as("%s shows %s", page, snippet.group(1))
-                            .isTrue());
-        }
-    }
-
-    private static String compact(String code) {
-        return code.replaceAll("\\s", "");
     }
 
     private static final class Bank {

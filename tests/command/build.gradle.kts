@@ -1,0 +1,32 @@
+plugins {
+    id("pawl.java")
+}
+
+description = "Tests the pawl command between two Java runtimes, and its report in a browser"
+
+dependencies {
+    testImplementation(project(":pawl-core"))
+    testImplementation(platform(libs.jackson.bom))
+    testImplementation(libs.jackson.databind)
+    // Its manager would download browsers.
+    testImplementation(libs.selenium.firefox) { exclude(module = "selenium-manager") }
+    testRuntimeOnly(libs.slf4j.simple)
+}
+
+tasks.withType<JavaCompile>().configureEach { options.release = 17 }
+
+val workspace = layout.settingsDirectory
+
+val buildCommand = tasks.register<Exec>("buildCommand") {
+    description = "Builds the pawl command."
+    workingDir = workspace.asFile
+    // As the Rust tests build it, so that one build serves both.
+    commandLine(workspace.file("dev"), "cargo", "test", "--quiet", "--locked", "--workspace", "--no-run", "--test", "cli")
+}
+
+tasks.test {
+    dependsOn(buildCommand)
+    val target = workspace.dir(providers.environmentVariable("CARGO_TARGET_DIR").getOrElse("target"))
+    systemProperty("pawl.test.command", target.file("debug/pawl").asFile.path)
+    systemProperty("pawl.test.picture", layout.buildDirectory.file("report.png").get().asFile.path)
+}
