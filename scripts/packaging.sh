@@ -1,15 +1,6 @@
 # shellcheck shell=bash
 # The tools and steps of publishing, and of its tests. Sourced by ./dev after tools.sh.
 
-# use_command COMMAND PACKAGE: puts COMMAND on PATH, from that conda-forge package unless it is there.
-use_command() {
-    if has "$1"; then return; fi
-    install_tool "$2" "the command $1" "$2"
-    PATH=$PATH:$CACHE/$2/bin
-}
-
-use_actionlint() { use_command actionlint actionlint; }
-
 # What tests/consumer runs.
 use_consumer_tools() {
     use_command mvn maven

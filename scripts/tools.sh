@@ -177,10 +177,26 @@ use_gradle() {
     use_cargo
 }
 
-use_shellcheck() {
-    if has shellcheck; then return; fi
-    install_tool shellcheck ShellCheck shellcheck
-    PATH=$PATH:$CACHE/shellcheck/bin
+# use_command COMMAND PACKAGE: puts COMMAND on PATH, from that conda-forge package unless it is there.
+use_command() {
+    if has "$1"; then return; fi
+    install_tool "$2" "the command $1" "$2"
+    PATH=$PATH:$CACHE/$2/bin
+}
+
+# Pinned, because a newer linter has new complaints.
+use_linters() {
+    use_command shellcheck shellcheck
+    use_command actionlint actionlint
+    install_tool linters-1 "Biome 2.4 and Ruff 0.16" biome=2.4 ruff=0.16
+    PATH=$CACHE/linters-1/bin:$PATH
+}
+
+# Exports PAWL_FIREFOX and PAWL_GECKODRIVER, for the test of the report.
+use_browser() {
+    if [[ -n ${PAWL_FIREFOX:-} ]]; then return; fi
+    install_tool firefox "Firefox and geckodriver (set PAWL_FIREFOX and PAWL_GECKODRIVER)" firefox geckodriver
+    export PAWL_FIREFOX=$CACHE/firefox/bin/FirefoxApp/firefox PAWL_GECKODRIVER=$CACHE/firefox/bin/geckodriver
 }
 
 # Exports PAWL_WEED, the S3 server for the test of the shared log on an object store.

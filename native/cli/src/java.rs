@@ -33,6 +33,7 @@ pub fn exception(class: &str, message: &str) -> Thrown {
 pub fn causes(thrown: &Thrown) -> Vec<String> {
     let chain = thrown.detail.strip_prefix(&THROWABLES_VERSION.to_le_bytes());
     let deepest_first: Vec<Throwable> = chain.and_then(|chain| decode_messages(chain).ok()).unwrap_or_default();
-    let describe = |(class, message, ..): &Throwable| message.map_or((*class).to_owned(), |text| format!("{class}: {text}"));
+    let describe =
+        |(class, message, ..): &Throwable| message.map_or((*class).to_owned(), |text| format!("{class}: {text}"));
     deepest_first.iter().rev().skip(1).map(describe).collect()
 }

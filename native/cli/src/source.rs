@@ -50,9 +50,12 @@ impl Store {
 /// Holds a stopped journal, for a command that cannot work on a shared log. `instead` says what does there.
 pub fn hold(path: &Path, instead: &str) -> Result<Snapshot> {
     match Snapshot::hold(path) {
-        Err(Error::NotAJournal(_)) if !flink::find_logs(existing(path)?).is_empty() => Err(Exit::Refused.because(
-            format!("{} holds a Flink job's shared log, which is only a part of the job's state. {instead}", path.display()),
-        )),
+        Err(Error::NotAJournal(_)) if !flink::find_logs(existing(path)?).is_empty() => {
+            Err(Exit::Refused.because(format!(
+                "{} holds a Flink job's shared log, which is only a part of the job's state. {instead}",
+                path.display()
+            )))
+        }
         held => Ok(held?),
     }
 }
@@ -186,7 +189,8 @@ impl Source {
             }
             heads.into_values().collect()
         };
-        heads.retain(|head| head.name.as_ref().is_some_and(|name| (&*name.action, &*name.request) == (action, request)));
+        heads
+            .retain(|head| head.name.as_ref().is_some_and(|name| (&*name.action, &*name.request) == (action, request)));
         Ok(heads)
     }
 

@@ -204,9 +204,17 @@ pub struct Intervention {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Deed {
     /// Without `recorded`, the call only left the list of unknown ones, and kept its outcome.
-    Resolved { call: Text, succeeded: bool, recorded: bool },
-    Signalled { id: Text },
-    Retried { call: Option<Text> },
+    Resolved {
+        call: Text,
+        succeeded: bool,
+        recorded: bool,
+    },
+    Signalled {
+        id: Text,
+    },
+    Retried {
+        call: Option<Text>,
+    },
 }
 
 impl Step {

@@ -51,6 +51,11 @@ pub fn run(path: &Path, destination: &Path, out: &mut Output) -> Result<()> {
 
     let backup = Backup { destination: destination.display().to_string(), bytes, records };
     out.either(&backup, |out| {
-        out.line(&format!("Wrote and verified {}: {}, {}.", backup.destination, counted(records, "record"), HumanBytes(bytes)))
+        out.line(&format!(
+            "Wrote and verified {}: {}, {}.",
+            backup.destination,
+            counted(records, "record"),
+            HumanBytes(bytes)
+        ))
     })
 }

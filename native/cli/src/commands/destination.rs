@@ -18,7 +18,9 @@ pub fn parent(destination: &Path, journal: &Path) -> Result<PathBuf> {
     let resolve = |path| fs::canonicalize(path).map_err(cannot("read", path));
     let parent = resolve(parent)?;
     if parent.starts_with(resolve(journal)?) {
-        return Err(Exit::Usage.because(format!("{} is inside the journal. Name another place.", destination.display())));
+        return Err(
+            Exit::Usage.because(format!("{} is inside the journal. Name another place.", destination.display()))
+        );
     }
     Ok(parent)
 }

@@ -37,7 +37,8 @@ pub fn run(source: &Source, path: &Path, filter: &Filter, out: &mut Output) -> R
     let mut page = Page::begin(BufWriter::new(file.as_file()), source.about.read_at).map_err(&failed)?;
     filter.visit(source, |head, _| page.add(Action::read(source, head)?).map_err(&failed))?;
     let actions = page.finish(&source.about, !filter.is_empty()).map_err(&failed)?;
-    let bytes = file.persist(path).map_err(|error| error.error).and_then(|file| file.metadata()).map_err(&failed)?.len();
+    let bytes =
+        file.persist(path).map_err(|error| error.error).and_then(|file| file.metadata()).map_err(&failed)?.len();
 
     let written = Written { file: path.display().to_string(), actions, bytes };
     out.either(&document(source, &written), |out| {

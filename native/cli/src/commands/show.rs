@@ -32,7 +32,8 @@ fn find(source: &Source, action: &str, request: Option<&str>) -> Result<Vec<Head
         (Some(request), _) => (source.heads_named(action, request)?, no_such_action(action, request)),
         (None, Ok(uid)) => (
             source.heads()?.into_iter().filter(|head| head.uid.0 == uid.as_u128()).collect(),
-            Exit::NotFound.because(format!("No action has the uid {uid}. For a request id, give the action's name first.")),
+            Exit::NotFound
+                .because(format!("No action has the uid {uid}. For a request id, give the action's name first.")),
         ),
         (None, Err(_)) => return Err(Exit::Usage.because("Give the action's name and the request id, or a uid.")),
     };

@@ -35,7 +35,8 @@ struct Counts {
 }
 
 pub fn run(source: &Source, out: &mut Output) -> Result<()> {
-    let mut stats = Stats { bytes: bytes(source)?, oldest_unfinished_at: None, total: Counts::new(), by_action: BTreeMap::new() };
+    let mut stats =
+        Stats { bytes: bytes(source)?, oldest_unfinished_at: None, total: Counts::new(), by_action: BTreeMap::new() };
     for head in progress::over("Reading actions", &source.heads()?) {
         let action = Action::read(source, head)?;
         let [name, _] = action.summary.identity.label();

@@ -37,7 +37,11 @@ pub fn run(source: &Source, out: &mut Output) -> Result<()> {
         found.iter().flat_map(|(identity, steps)| steps.iter().map(move |step| Call { identity, step })).collect();
     out.either(&document(source, Calls { calls: &calls }), |out| {
         if calls.is_empty() {
-            return out.line(if source.about.complete { "No call is in doubt." } else { "No call in the log is in doubt." });
+            return out.line(if source.about.complete {
+                "No call is in doubt."
+            } else {
+                "No call in the log is in doubt."
+            });
         }
         let mut table = Table::default();
         table.row([name_headings(source), vec!["CALL", "IDEMPOTENCY KEY", "ATTEMPTS", "AGE", "STATE"]].concat());

@@ -52,13 +52,16 @@ impl History {
         for (index, (writer, end)) in ends.iter().enumerate().rev() {
             // A checkpoint spans the job, so one subtask's clean-up also deletes what another's seal still names.
             let cleaned = listing.floors.keys().any(|newer| newer > writer && newer.overlaps(writer));
-            let from_savepoint = index == 0 && writer.epoch > 0 && !listing.markers.contains(writer) && !listing.sealed.contains(writer);
+            let from_savepoint =
+                index == 0 && writer.epoch > 0 && !listing.markers.contains(writer) && !listing.sealed.contains(writer);
             let floor = listing.floors.get(writer).copied();
             let from = floor.unwrap_or(0);
             match needed(listing, writer, from..*end) {
                 _ if from_savepoint => {}
                 Err(_) if cleaned => {}
-                Err(gap) => return Err(listing.damaged(&format!("the segment of {writer} at position {gap} is missing"))),
+                Err(gap) => {
+                    return Err(listing.damaged(&format!("the segment of {writer} at position {gap} is missing")));
+                }
                 Ok(segments) => {
                     let part = self.parts.entry(*writer).or_insert(Part { from, segments: BTreeMap::new() });
                     segments.into_iter().for_each(|name| part.segments.entry(name).or_default().push(groups.clone()));

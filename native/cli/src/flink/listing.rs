@@ -22,7 +22,12 @@ impl Writer {
     pub fn parse(name: &str) -> Option<Self> {
         let [epoch, nonce, first, last] = name.split('-').collect::<Vec<_>>()[..] else { return None };
         let nonce = u64::from_str_radix(nonce, 16).ok()?.cast_signed();
-        Some(Self { epoch: epoch.parse().ok()?, nonce, first_group: first.parse().ok()?, last_group: last.parse().ok()? })
+        Some(Self {
+            epoch: epoch.parse().ok()?,
+            nonce,
+            first_group: first.parse().ok()?,
+            last_group: last.parse().ok()?,
+        })
     }
 
     pub fn owns(&self, group: u32) -> bool {
@@ -73,7 +78,8 @@ pub struct Listing {
 
 impl Listing {
     pub fn is_log(directory: &Path) -> bool {
-        let has_writers = |part| list::<_, Vec<_>>(&directory.join(part), Writer::parse).is_ok_and(|all| !all.is_empty());
+        let has_writers =
+            |part| list::<_, Vec<_>>(&directory.join(part), Writer::parse).is_ok_and(|all| !all.is_empty());
         has_writers("markers") || has_writers("seals")
     }
 

@@ -25,7 +25,9 @@ pub fn input(stored: &[u8]) -> Option<&[u8]> {
 fn string(bytes: &[u8]) -> Option<String> {
     let number = |groups: &[u8]| {
         let whole = groups.len() <= 3 && groups.last()? & 0x80 == 0;
-        u16::try_from(groups.iter().rev().fold(0, |sum: u32, group| sum << 7 | u32::from(group & 0x7F))).ok().filter(|_| whole)
+        u16::try_from(groups.iter().rev().fold(0, |sum: u32, group| sum << 7 | u32::from(group & 0x7F)))
+            .ok()
+            .filter(|_| whole)
     };
     let numbers: Vec<u16> = bytes.split_inclusive(|byte| byte & 0x80 == 0).map(number).collect::<Option<_>>()?;
     let (&length, units) = numbers.split_first()?;

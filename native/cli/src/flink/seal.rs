@@ -20,7 +20,8 @@ impl Seal {
     /// Returns `None` for a writer that was cut off before it had sealed, and so has written nothing else.
     pub fn read(listing: &Listing, writer: &Writer) -> Result<Option<Self>> {
         let path = listing.root.join(format!("seals/{writer}"));
-        let bytes = if listing.sealed.contains(writer) { fs::read(&path).map_err(cannot("read", &path))? } else { Vec::new() };
+        let bytes =
+            if listing.sealed.contains(writer) { fs::read(&path).map_err(cannot("read", &path))? } else { Vec::new() };
         let intact = bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
         let seal = match intact.and_then(|(body, _)| body.split_first_chunk()) {
             Some((format, runs)) if u32::from_le_bytes(*format) == FORMAT => Self::decode(runs),

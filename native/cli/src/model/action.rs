@@ -167,10 +167,13 @@ impl Action {
             match keys::parse_data(key).ok_or_else(|| journal.damaged("a key is not valid"))?.1 {
                 Part::Input => {
                     let stored: Blob = journal.decode(bytes)?;
-                    let input = if source.is_log() { flink::record::input(&stored).map(Blob::from) } else { Some(stored) };
+                    let input =
+                        if source.is_log() { flink::record::input(&stored).map(Blob::from) } else { Some(stored) };
                     self.input = input.map(Payload::new);
                 }
-                Part::Step(id) => self.steps.push(Step::new(source, head.uid, id.into(), &journal.decode(bytes)?, ended)),
+                Part::Step(id) => {
+                    self.steps.push(Step::new(source, head.uid, id.into(), &journal.decode(bytes)?, ended))
+                }
                 Part::Signal(id) => {
                     let SignalRecord { at, value } = journal.decode(bytes)?;
                     self.signals.push(Signal { id: id.into(), at: Time(at), value: Payload::new(value) });

@@ -172,7 +172,8 @@ impl Step {
             CallPhase::Done(outcome) => self.end(outcome),
         }
         // Once nothing will settle it any more, the journal's list decides, because a person can take it off that.
-        let in_doubt = if self.state == State::Running { call.earlier == Reach::Unknown } else { call.is_unknown(None) };
+        let in_doubt =
+            if self.state == State::Running { call.earlier == Reach::Unknown } else { call.is_unknown(None) };
         self.unknown = in_doubt && self.is_open() && !action_ended;
         "call"
     }

@@ -32,7 +32,8 @@ impl Table {
         };
         let widths: Vec<_> = (0..columns).map(width).collect();
         self.rows.iter().map(move |row| {
-            let padded = |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width.saturating_sub(cell.width()) + 2);
+            let padded =
+                |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width.saturating_sub(cell.width()) + 2);
             row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned()
         })
     }

@@ -48,7 +48,8 @@ function listRow(entry) {
 }
 
 async function showChosen() {
-  const entry = (chosen = actions.find(({ uid }) => `#${uid}` === location.hash) ?? actions[0]);
+  const entry = actions.find(({ uid }) => `#${uid}` === location.hash) ?? actions[0];
+  chosen = entry;
   if (!entry) return;
   for (const link of byId("actions").querySelectorAll("a")) link.ariaCurrent = String(link.hash === `#${entry.uid}`);
   byId("action").replaceChildren(element("p.empty", {}, "Loading."));

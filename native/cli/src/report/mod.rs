@@ -98,7 +98,12 @@ impl<W: Write> Page<W> {
         self.end_block()?;
         let index = serde_json::to_vec(&Index { journal, filtered, actions: &self.index })?;
         write_data(&mut self.out, "index", &index)?;
-        let scripts = [include_str!("common.js"), include_str!("timeline.js"), include_str!("action.js"), include_str!("list.js")];
+        let scripts = [
+            include_str!("common.js"),
+            include_str!("timeline.js"),
+            include_str!("action.js"),
+            include_str!("list.js"),
+        ];
         writeln!(self.out, "<script type=\"module\">\n{}</script>", scripts.join("\n"))?;
         self.out.flush().map(|()| self.index.len())
     }

@@ -91,13 +91,17 @@ fn given_up(uid: u128, request: &str, id: &str) -> [Mutation; 2] {
     let phase = CallPhase::Done(Outcome::Failure(Failure { cause: Cause::Timeout, reach: Reach::Unknown }));
     let name = Name { action: "stored".into(), scope: Blob::default(), request: request.into() };
     let listed = UnknownCall { name, uid: Uid(uid), id: id.into(), attempts: 1, since: 10 };
-    [call(0, uid, id, phase, &[(2, Happening::Started), (10, Happening::GaveUp)]), put(0, &keys::unknown(Uid(uid), id), &listed)]
+    [
+        call(0, uid, id, phase, &[(2, Happening::Started), (10, Happening::GaveUp)]),
+        put(0, &keys::unknown(Uid(uid), id), &listed),
+    ]
 }
 
 #[test]
 fn an_outcome_is_replaced_only_if_nothing_has_begun_since() {
     let desk = Desk::empty();
-    let parallel = [accepted(0, 1, "parallel", b"1"), given_up(1, "parallel", "pay").into(), vec![started(0, 1, "ship", 7)]];
+    let parallel =
+        [accepted(0, 1, "parallel", b"1"), given_up(1, "parallel", "pay").into(), vec![started(0, 1, "ship", 7)]];
     let refund = call(0, 2, "refund", CallPhase::Started { boot: 7 }, &[(10, Happening::Started)]);
     let compensating = [accepted(0, 2, "compensating", b"1"), given_up(2, "compensating", "pay").into(), vec![refund]];
     desk.open().apply(parallel.iter().chain(&compensating).flatten()).unwrap();

@@ -11,7 +11,9 @@ use std::{
 use pawl_core::{
     encoding::encode_record,
     journal::{Journal, Logging, keys, segment::Mutation},
-    record::{ActionRecord, ActionState, CallPhase, CallRecord, Cancellation, Happening, Mark, Reach, Step, StepRecord},
+    record::{
+        ActionRecord, ActionState, CallPhase, CallRecord, Cancellation, Happening, Mark, Reach, Step, StepRecord,
+    },
     types::{Blob, Name, Uid},
 };
 use serde::Serialize;
@@ -132,7 +134,8 @@ pub fn put(shard: u32, key: &[u8], record: &impl Serialize) -> Mutation {
 /// The records of a request that has just been accepted. `input` is the codec's bytes.
 pub fn accepted(shard: u32, uid: u128, request: &str, input: &[u8]) -> Vec<Mutation> {
     let (uid, name) = (Uid(uid), Name { action: "stored".into(), scope: Blob::default(), request: request.into() });
-    let record = ActionRecord { uid, shard, accepted_at: 1, cancellation: Cancellation::None, state: ActionState::Running };
+    let record =
+        ActionRecord { uid, shard, accepted_at: 1, cancellation: Cancellation::None, state: ActionState::Running };
     vec![
         put(shard, &keys::action(&name), &record),
         put(shard, &keys::input(uid), &Blob::from(&[&[1], input].concat()[..])),

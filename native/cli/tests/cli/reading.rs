@@ -69,7 +69,9 @@ fn reading_changes_no_byte_even_of_a_torn_journal() {
     let log = [fs::read(desk.path("j/db/000009.log")).unwrap(), vec![0xAB; 700]].concat();
     desk.write("j/db/000009.log", &log);
     let before = desk.files();
-    for command in ["list j", "show j stored race", "unknown j", "stats j", "verify j", "retry j stored failed --dry-run"] {
+    for command in
+        ["list j", "show j stored race", "unknown j", "stats j", "verify j", "retry j stored failed --dry-run"]
+    {
         assert_ne!(desk.text(command), "");
         assert!(desk.files() == before, "{command}");
     }

@@ -48,7 +48,10 @@ fn the_timeline_tells_attempts_doubts_and_waits_apart() {
     assert_eq!(page.bars("cut-off"), ["unanswered"]);
     assert_eq!(page.bars("dormant"), ["waiting"]);
     assert_eq!(page.bars("retrying"), ["failed", "paused"]);
-    assert_eq!(page.bars("in-doubt").into_iter().filter(|bar| bar != "paused").collect::<Vec<_>>(), ["unanswered", "reconciling"]);
+    assert_eq!(
+        page.bars("in-doubt").into_iter().filter(|bar| bar != "paused").collect::<Vec<_>>(),
+        ["unanswered", "reconciling"]
+    );
     assert_eq!(column(&page.lines("failed")[0]["changes"], "description"), ["retried the call decline"]);
 }
 

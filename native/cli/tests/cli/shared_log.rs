@@ -121,7 +121,10 @@ fn after_clean_up_the_calls_that_are_left_are_shown_without_their_names() {
     let (desk, [first, ..]) = Desk::log();
     desk.write(format!("j/floors/{OLD}@8"), b"");
     fs::remove_file(desk.path(first)).unwrap();
-    assert_eq!((desk.unknown("id"), desk.unknown("request")), (vec!["left-2".into(), "right-2".into()], vec!["?".into(); 2]));
+    assert_eq!(
+        (desk.unknown("id"), desk.unknown("request")),
+        (vec!["left-2".into(), "right-2".into()], vec!["?".into(); 2])
+    );
     let shown = desk.run(&format!("show j {}", desk.unknown("uid")[0]));
     assert!(shown.out.contains("call left-2") && shown.err.contains("begins at a checkpoint"), "{}", shown.err);
 }

@@ -46,9 +46,13 @@ pub enum Effect {
     SettlesAndResumes,
     /// The call leaves the list of unknown ones, and keeps the outcome that its action has acted on.
     Dismisses,
-    Signals { awaited: bool },
+    Signals {
+        awaited: bool,
+    },
     ReplacesSignal,
-    Retries { in_doubt: bool },
+    Retries {
+        in_doubt: bool,
+    },
     /// The action runs again, and every call keeps its outcome.
     Replays,
 }
@@ -119,7 +123,8 @@ impl Draft<'_> {
         self.journal.steps(uid, |other, bytes| {
             let StepRecord { history, .. } = self.journal.decode(bytes)?;
             // What an action's code can do to a step is to begin it or to cancel it.
-            let mut deeds = history.iter().enumerate().filter(|(at, mark)| *at == 0 || mark.what == Happening::Cancelled);
+            let mut deeds =
+                history.iter().enumerate().filter(|(at, mark)| *at == 0 || mark.what == Happening::Cancelled);
             acted |= &*other != id && deeds.any(|(_, mark)| mark.at >= settled_at);
             Ok(())
         })?;

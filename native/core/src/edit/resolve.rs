@@ -3,7 +3,9 @@
 use super::{Draft, Effect, Plan, Planned, Refusal};
 use crate::{
     journal::keys,
-    record::{self, ActionRecord, ActionState, CallPhase, Deed, End, Happening, Outcome, Step, StepRecord, UnknownCall},
+    record::{
+        self, ActionRecord, ActionState, CallPhase, Deed, End, Happening, Outcome, Step, StepRecord, UnknownCall,
+    },
     types::{Text, Uid},
 };
 

@@ -26,7 +26,12 @@ impl Draft<'_> {
             match &step.step {
                 Step::Signal(WaitRecord { outcome: None, deadline }) if deadline.is_none_or(|end| at < end) => {}
                 Step::Signal(wait @ WaitRecord { outcome: Some(Outcome::Value(_)), .. }) => {
-                    self.replace_received(uid, id, step, WaitRecord { outcome: Some(Outcome::Value(value.clone())), ..*wait })?;
+                    self.replace_received(
+                        uid,
+                        id,
+                        step,
+                        WaitRecord { outcome: Some(Outcome::Value(value.clone())), ..*wait },
+                    )?;
                 }
                 Step::Signal(_) => return Err(Refusal::SignalIsOver),
                 other => return Err(Refusal::NotASignal(other.kind())),

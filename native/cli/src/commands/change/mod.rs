@@ -73,7 +73,8 @@ fn preview(target: &Target, request: &Request) -> Result<(Plan, Preview)> {
     let source = Source::of(&target.directory, Store::Journal(held))?;
     let heads = source.heads_named(&target.action, &target.request)?;
     let head = heads.iter().find(|head| head.uid == planned.uid);
-    let mut action = Action::read(&source, head.ok_or_else(|| super::no_such_action(&target.action, &target.request))?)?;
+    let mut action =
+        Action::read(&source, head.ok_or_else(|| super::no_such_action(&target.action, &target.request))?)?;
     action.shorten();
     let id = match &request.change {
         Change::Resolve { call: id, .. } | Change::Signal { id, .. } => Some(id),

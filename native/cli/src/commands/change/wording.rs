@@ -28,10 +28,13 @@ pub fn effect(change: &Change, effect: &Effect) -> (&'static str, Vec<String>) {
             ],
         ),
         Effect::Signals { awaited: true } => ("signals", &[&given]),
-        Effect::Signals { awaited: false } => {
-            ("signals_early", &[&given, "The action is not waiting on this id now. It is kept in case the action comes to it."])
+        Effect::Signals { awaited: false } => (
+            "signals_early",
+            &[&given, "The action is not waiting on this id now. It is kept in case the action comes to it."],
+        ),
+        Effect::ReplacesSignal => {
+            ("replaces_signal", &[&given, "That replaces the value that was sent with pawl signal."])
         }
-        Effect::ReplacesSignal => ("replaces_signal", &[&given, "That replaces the value that was sent with pawl signal."]),
         Effect::Retries { in_doubt: false } => {
             ("retries", &["The call gets new attempts, under the same idempotency key. The other calls replay."])
         }
@@ -76,8 +79,12 @@ pub fn refusal(refusal: Refusal, request: &Request) -> Problem {
 
 fn given(change: &Change) -> String {
     match change {
-        Change::Resolve { outcome: Outcome::Value(value), .. } => format!("The call returns {}", Payload::new(value.clone())),
-        Change::Resolve { outcome: Outcome::Failure(failure), .. } => format!("The call throws {}", describe::cause(&failure.cause)),
+        Change::Resolve { outcome: Outcome::Value(value), .. } => {
+            format!("The call returns {}", Payload::new(value.clone()))
+        }
+        Change::Resolve { outcome: Outcome::Failure(failure), .. } => {
+            format!("The call throws {}", describe::cause(&failure.cause))
+        }
         Change::Signal { id, value } => format!("The signal {} gets the value {}", &**id, Payload::new(value.clone())),
         Change::Retry => String::new(),
     }

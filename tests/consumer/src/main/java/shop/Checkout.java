@@ -41,7 +41,9 @@ final class Checkout {
 
     private static Quote quote(String note) {
         return new Quote(
-                new BigDecimal("10.50"), ZonedDateTime.parse("2024-07-01T10:15+02:00[Europe/Paris]"), Optional.of(note));
+                new BigDecimal("10.50"),
+                ZonedDateTime.parse("2024-07-01T10:15+02:00[Europe/Paris]"),
+                Optional.of(note));
     }
 
     record Quote(BigDecimal price, ZonedDateTime until, Optional<String> note) {}
@@ -59,7 +61,8 @@ final class Checkout {
         public String toString() {
             SoldOutException refusal =
                     (SoldOutException) Objects.requireNonNull(quotes.get(1).getError());
-            return quotes.get(0).getValue() + "; " + refusal.getMessage() + " for " + refusal.days + " days; " + payment;
+            return quotes.get(0).getValue() + "; " + refusal.getMessage() + " for " + refusal.days + " days; "
+                    + payment;
         }
     }
 

@@ -36,10 +36,10 @@ class OpenAiModelTest {
 
     @Test
     void conversationGoesOutAndToolCallsComeBack() throws IOException {
-        String completion =
-                """
-                {"choices": [{"message": {"content": null, "tool_calls": [
-                  {"id": "c", "type": "function", "function": {"name": "a", "arguments": "{oops"}}]}}]}""";
+        String completion = """
+            {"choices": [{"message": {"content": null, "tool_calls": [
+              {"id": "c", "type": "function", "function": {"name": "a", "arguments": "{oops"}}]}}]}\
+            """;
 
         Reply reply = complete(exchange -> Loopback.reply(exchange, 200, completion));
 
@@ -50,15 +50,15 @@ class OpenAiModelTest {
         assertThat(request.body().path("model").asText()).isEqualTo("small");
         assertThat(request.body().at("/tools/1/function/parameters/required/0").asText())
                 .isEqualTo("order_id");
-        String messages =
-                """
-                [{"role": "system", "content": "Be kind"},
-                 {"role": "user", "content": "Help"},
-                 {"role": "assistant", "tool_calls": [
-                   {"id": "c", "type": "function", "function": {"name": "a", "arguments": "{\\"x\\": 1}"}},
-                   {"id": "c", "type": "function", "function": {"name": "b", "arguments": "{}"}}]},
-                 {"role": "tool", "tool_call_id": "c", "content": "one"},
-                 {"role": "tool", "tool_call_id": "c", "content": "two"}]""";
+        String messages = """
+            [{"role": "system", "content": "Be kind"},
+             {"role": "user", "content": "Help"},
+             {"role": "assistant", "tool_calls": [
+               {"id": "c", "type": "function", "function": {"name": "a", "arguments": "{\\"x\\": 1}"}},
+               {"id": "c", "type": "function", "function": {"name": "b", "arguments": "{}"}}]},
+             {"role": "tool", "tool_call_id": "c", "content": "one"},
+             {"role": "tool", "tool_call_id": "c", "content": "two"}]\
+            """;
         assertThat(request.body().get("messages")).isEqualTo(Json.MAPPER.readTree(messages));
     }
 

@@ -130,7 +130,8 @@ class SupportAgentTest {
     /** Returns a model that makes these calls, turn by turn, and then answers with every result that it was shown. */
     private static Model scripted(Ledger ledger, List<List<ToolCall>> turns) {
         return (conversation, tools) -> {
-            int past = (int) conversation.stream().filter(Reply.class::isInstance).count();
+            int past =
+                    (int) conversation.stream().filter(Reply.class::isInstance).count();
             ledger.record("turn-" + (past + 1), "");
             if (past < turns.size()) {
                 return new Reply("", turns.get(past));

@@ -109,9 +109,11 @@ class MendingTest {
 
     @Test
     void signalReachesAnActionThatWasUnloaded() throws Exception {
-        Action<String, String> waits =
-                Action.of("wait", String.class, String.class, (ctx, input) -> ctx.signal("answer", String.class)
-                        .await());
+        Action<String, String> waits = Action.of(
+                "wait",
+                String.class,
+                String.class,
+                (ctx, input) -> ctx.signal("answer", String.class).await());
         try (DurableRuntime runtime =
                 DurableRuntime.builder(pawl.journal()).maxLoadedActions(1).open(waits)) {
             for (String request : List.of("17", "18")) {

@@ -27,7 +27,8 @@ class ArtifactTest extends WorkshopFixture {
         "pawl-flink, dev.pawl.flink, dev/pawl/flink/DurableStreams",
         "pawl-junit, dev.pawl.junit, dev/pawl/junit/CrashTest"
     })
-    void jarHasAModuleNameSourcesAndJavadocOfItsPublicPackage(String name, String module, String type) throws Exception {
+    void jarHasAModuleNameSourcesAndJavadocOfItsPublicPackage(String name, String module, String type)
+            throws Exception {
         Map<String, byte[]> jar = Jars.read(workshop.artifact(name, ".jar"));
 
         assertThat(descriptor(name).name()).isEqualTo(module);

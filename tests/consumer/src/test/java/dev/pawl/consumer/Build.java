@@ -9,7 +9,8 @@ final class Build {
     static final Path PROJECT = CHECKOUT.resolve("tests/consumer");
     static final String VERSION = property("version");
     static final String GRADLE = property("gradle");
-    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     static final String NEWEST_JAVA = property("newestJava");
     static final String JACKSON_FLOOR = property("jackson.floor");
     static final String JACKSON_OLDEST = property("jackson.oldest");

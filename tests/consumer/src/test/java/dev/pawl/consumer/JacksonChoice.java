@@ -26,13 +26,12 @@ record JacksonChoice(Way way, String version) {
 
     /** Returns what the job writes in a Groovy {@code dependencies} block, given a configuration. */
     String gradle(String configuration) {
-        String own =
-                switch (way) {
-                    case NONE -> "";
-                    // Gradle does not care how far away a dependency is.
-                    case DATABIND, CORE, LIBRARY -> ", '" + GROUP + ":" + artifact() + ":" + version + "'";
-                    case BOM -> ", platform('com.fasterxml.jackson:jackson-bom:" + version + "')";
-                };
+        String own = switch (way) {
+            case NONE -> "";
+            // Gradle does not care how far away a dependency is.
+            case DATABIND, CORE, LIBRARY -> ", '" + GROUP + ":" + artifact() + ":" + version + "'";
+            case BOM -> ", platform('com.fasterxml.jackson:jackson-bom:" + version + "')";
+        };
         return configuration + " 'dev.pawl:pawl-core:" + Build.VERSION + "'" + own;
     }
 
@@ -73,7 +72,7 @@ record JacksonChoice(Way way, String version) {
     }
 
     private static String dependency(String group, String artifact, String version, String rest) {
-        return "<dependency><groupId>" + group + "</groupId><artifactId>" + artifact + "</artifactId><version>" + version
-                + "</version>" + rest + "</dependency>";
+        return "<dependency><groupId>" + group + "</groupId><artifactId>" + artifact + "</artifactId><version>"
+                + version + "</version>" + rest + "</dependency>";
     }
 }

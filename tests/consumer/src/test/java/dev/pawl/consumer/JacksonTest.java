@@ -38,11 +38,11 @@ class JacksonTest extends WorkshopFixture {
         for (JacksonChoice choice :
                 Stream.concat(choices().stream(), Stream.of(TOO_OLD)).toList()) {
             script.append("""
-                    configurations.create('%1$s') { attributes.attribute(Usage.USAGE_ATTRIBUTE, objects.named(Usage, 'java-runtime')) }
-                    dependencies { %2$s }
-                    tasks.register('%1$s', Sync) { from configurations['%1$s']; into 'build/%1$s' }
-                    defaultTasks += '%1$s'
-                    """.formatted(choice.name(), choice.gradle("'" + choice.name() + "'")));
+                configurations.create('%1$s') { attributes.attribute(Usage.USAGE_ATTRIBUTE, objects.named(Usage, 'java-runtime')) }
+                dependencies { %2$s }
+                tasks.register('%1$s', Sync) { from configurations['%1$s']; into 'build/%1$s' }
+                defaultTasks += '%1$s'
+                """.formatted(choice.name(), choice.gradle("'" + choice.name() + "'")));
             modules.add(module(choice.name(), choice.jobPom()));
             if (choice.way() == Way.LIBRARY) {
                 modules.add(module(choice.libraryName(), choice.libraryPom()));
@@ -50,11 +50,11 @@ class JacksonTest extends WorkshopFixture {
         }
         Trees.write(project.resolve("build.gradle"), script.toString());
         Trees.write(project.resolve("settings.gradle"), """
-                dependencyResolutionManagement.repositories {
-                    mavenLocal { content { includeGroup 'dev.pawl' } }
-                    mavenCentral { content { excludeGroup 'dev.pawl' } }
-                }
-                """);
+            dependencyResolutionManagement.repositories {
+                mavenLocal { content { includeGroup 'dev.pawl' } }
+                mavenCentral { content { excludeGroup 'dev.pawl' } }
+            }
+            """);
         Trees.write(
                 project.resolve("pom.xml"),
                 JacksonChoice.pom("all", "<modules>" + String.join("", modules) + "</modules>"));

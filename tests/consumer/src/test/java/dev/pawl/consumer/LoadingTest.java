@@ -46,11 +46,8 @@ class LoadingTest {
 
     @Test
     void jarThatLostItsLibrariesSaysWhatToKeep() throws Exception {
-        Path jar = Path.of(Action.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+        Path jar = Path.of(
+                Action.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         Path classes = directory.resolve("classes");
         for (Map.Entry<String, byte[]> file : Jars.read(jar).entrySet()) {
             if (file.getKey().endsWith(".class")) {
@@ -65,10 +62,10 @@ class LoadingTest {
     /** The system's own linker refuses these, as an older system's would refuse the real library. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            GLIBC_2.17     | GLIBC_9.17     | needs GLIBC_9.17, and this system's glibc is older. Use a newer system
-            GLIBCXX_3.4.21 | GLIBCXX_9.4.21 | needs GLIBCXX_9.4.21, and this system's C++ runtime is older
-            libstdc++.so.6 | libstdc++.so.0 | Install libstdc++
-            """)
+        GLIBC_2.17     | GLIBC_9.17     | needs GLIBC_9.17, and this system's glibc is older. Use a newer system
+        GLIBCXX_3.4.21 | GLIBCXX_9.4.21 | needs GLIBCXX_9.4.21, and this system's C++ runtime is older
+        libstdc++.so.6 | libstdc++.so.0 | Install libstdc++
+        """)
     void systemThatLacksSomethingIsToldWhat(String name, String replacement, String message) throws Exception {
         Path overlay = directory.resolve("overlay");
         Library.altered(overlay.resolve(Library.RESOURCE), name, replacement);

@@ -12,7 +12,9 @@ class ProjectTest extends WorkshopFixture {
     @Test
     void usersHaveNoRust() throws Exception {
         String found = Command.run(
-                directory, workshop.withoutRust, List.of("sh", "-c", "command -v cargo || command -v rustc || echo none"));
+                directory,
+                workshop.withoutRust,
+                List.of("sh", "-c", "command -v cargo || command -v rustc || echo none"));
 
         assertThat(found).isEqualToIgnoringNewLines("none");
     }

@@ -39,7 +39,9 @@ final class Trees {
     /** Copies a text file or a directory of them, with Pawl's version in place of {@code @pawl@}. */
     static void fill(Path template, Path target) throws IOException {
         for (Path file : files(template)) {
-            write(target.resolve(template.relativize(file)), Files.readString(file).replace("@pawl@", Build.VERSION));
+            write(
+                    target.resolve(template.relativize(file)),
+                    Files.readString(file).replace("@pawl@", Build.VERSION));
         }
     }
 

@@ -84,7 +84,8 @@ final class Workshop implements AutoCloseable {
     /** Runs Gradle as a user who has the published jars, no Rust and one JDK. */
     String gradle(Path project, String... arguments) throws Exception {
         publish();
-        return gradle(project, withoutRust, Command.join(List.of("-Dmaven.repo.local=" + REPOSITORY), List.of(arguments)));
+        return gradle(
+                project, withoutRust, Command.join(List.of("-Dmaven.repo.local=" + REPOSITORY), List.of(arguments)));
     }
 
     String gradle(Path project, Map<String, String> environment, List<String> arguments) throws Exception {
@@ -104,7 +105,8 @@ final class Workshop implements AutoCloseable {
     /** Runs Maven as such a user, and has each module copy the jars that it runs with to {@code target/dependency}. */
     String maven(Path project, String... phases) throws Exception {
         publish();
-        List<String> maven = List.of("mvn", "--batch-mode", "--no-transfer-progress", "-Dmaven.repo.local=" + REPOSITORY);
+        List<String> maven =
+                List.of("mvn", "--batch-mode", "--no-transfer-progress", "-Dmaven.repo.local=" + REPOSITORY);
         List<String> copy = List.of(
                 "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies",
                 "-DincludeScope=runtime",

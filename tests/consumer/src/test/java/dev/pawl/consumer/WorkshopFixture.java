@@ -11,9 +11,8 @@ abstract class WorkshopFixture {
     static Workshop workshop;
 
     @RegisterExtension
-    static final BeforeAllCallback SHARE = context -> workshop = context.getRoot()
-            .getStore(ExtensionContext.Namespace.GLOBAL)
-            .getOrComputeIfAbsent(Workshop.class);
+    static final BeforeAllCallback SHARE = context -> workshop =
+            context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).getOrComputeIfAbsent(Workshop.class);
 
     @TempDir
     Path directory;

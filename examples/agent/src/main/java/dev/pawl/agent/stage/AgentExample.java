@@ -53,7 +53,8 @@ public final class AgentExample {
             Terminal.say("The model is " + options.model() + " at " + baseUrl + ".");
             return runAgainst(baseUrl);
         }
-        Terminal.say("The model is SCRIPTED: a server on loopback with fixed replies. --help tells how to use a real one.");
+        Terminal.say(
+                "The model is SCRIPTED: a server on loopback with fixed replies. --help tells how to use a real one.");
         try (Loopback scripted = new Loopback(new ScriptedModel(kill))) {
             return runAgainst(scripted.address());
         }

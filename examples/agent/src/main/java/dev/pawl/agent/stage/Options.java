@@ -11,15 +11,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The command line. Without a base URL, the model is scripted. */
-record Options(@Nullable URI baseUrl, String model, @Nullable Path keep, boolean forget) {
-    static final String USAGE =
-            """
-            Usage: ./dev example agent [--base-url URL --model NAME] [--keep DIRECTORY] [--forget]
-              --base-url URL    An OpenAI-compatible endpoint, such as http://127.0.0.1:8080/v1. Default: a script
-              --model NAME      The model to ask there. If it needs a key, put that in %s
-              --keep DIRECTORY  Leave the job's files in this new directory
-              --forget          Restart with an empty journal, to see what would be repeated"""
-                    .formatted(OpenAiModel.KEY_VARIABLE);
+record Options(
+        @Nullable URI baseUrl, String model, @Nullable Path keep, boolean forget) {
+    static final String USAGE = """
+        Usage: ./dev example agent [--base-url URL --model NAME] [--keep DIRECTORY] [--forget]
+          --base-url URL    An OpenAI-compatible endpoint, such as http://127.0.0.1:8080/v1. Default: a script
+          --model NAME      The model to ask there. If it needs a key, put that in %s
+          --keep DIRECTORY  Leave the job's files in this new directory
+          --forget          Restart with an empty journal, to see what would be repeated\
+        """.formatted(OpenAiModel.KEY_VARIABLE);
 
     /** Throws IllegalArgumentException. Its message quotes no argument, since a mistaken one may be a key. */
     static Options parse(List<String> arguments) {

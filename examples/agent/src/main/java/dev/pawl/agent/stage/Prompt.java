@@ -15,11 +15,12 @@ record Prompt(String ticketId, int turn, List<String> results) {
         for (JsonNode message : Json.parseOrMissing(request).path("messages")) {
             String text = message.path("content").asText();
             switch (message.path("role").asText()) {
-                case "user" -> ticketId = Tickets.ALL.stream()
-                        .filter(ticket -> ticket.text().equals(text))
-                        .map(Ticket::id)
-                        .findFirst()
-                        .orElse(ticketId);
+                case "user" ->
+                    ticketId = Tickets.ALL.stream()
+                            .filter(ticket -> ticket.text().equals(text))
+                            .map(Ticket::id)
+                            .findFirst()
+                            .orElse(ticketId);
                 case "assistant" -> {
                     turn++;
                     results.clear();

@@ -1,12 +1,12 @@
 package dev.pawl.agent.stage;
 
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.pawl.agent.AgentJob;
 import dev.pawl.agent.Json;
 import dev.pawl.agent.Ticket;
 import dev.pawl.demo.stage.ChildJvm;
 import dev.pawl.examples.flink.LocalFlink;
 import dev.pawl.flink.PawlOptions;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +30,10 @@ final class Worker {
 
         DataStream<Ticket> tickets = env.fromData(Tickets.ALL).uid("tickets");
         AgentJob.answer(tickets, URI.create(args[2]), args[3], URI.create(args[4]))
-                .map(answer -> Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(answer))
+                .map(answer -> Json.MAPPER
+                        .writer()
+                        .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                        .writeValueAsString(answer))
                 .setParallelism(1)
                 .print()
                 .setParallelism(1);

@@ -50,7 +50,9 @@ class AgentExampleTest {
                 .doesNotContain(KEY)
                 .endsWith("\ntickets=4 completions=13 cut_off=1 repeated=0 refunds=2 duplicated=0\n");
         assertThat(filesWith("cancel_order", kept)).as("the journal").isNotEmpty();
-        assertThat(filesWith(SupportAgent.class.getName(), kept)).as("the job graph").isNotEmpty();
+        assertThat(filesWith(SupportAgent.class.getName(), kept))
+                .as("the job graph")
+                .isNotEmpty();
         assertThat(filesWith(KEY, kept)).isEmpty();
     }
 

@@ -1,8 +1,8 @@
 package dev.pawl.bench.groups;
 
-import dev.pawl.bench.restate.Restate;
 import dev.pawl.bench.probe.Load;
 import dev.pawl.bench.report.Subject;
+import dev.pawl.bench.restate.Restate;
 import dev.pawl.bench.run.Command;
 import dev.pawl.bench.run.Run;
 import java.io.IOException;
