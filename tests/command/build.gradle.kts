@@ -8,8 +8,8 @@ dependencies {
     testImplementation(project(":pawl-core"))
     testImplementation(platform(libs.jackson.bom))
     testImplementation(libs.jackson.databind)
-    // Its manager would download browsers.
-    testImplementation(libs.selenium.firefox) { exclude(module = "selenium-manager") }
+    testImplementation(libs.bundles.selenium)
+    testCompileOnly(libs.auto.service.annotations)
     testRuntimeOnly(libs.slf4j.simple)
 }
 
@@ -26,6 +26,9 @@ val buildCommand = tasks.register<Exec>("buildCommand") {
 
 tasks.test {
     dependsOn(buildCommand)
+    // The driver is given, so Selenium must never look for one.
+    environment("SE_OFFLINE", "true")
+    environment("SE_AVOID_STATS", "true")
     val target = workspace.dir(providers.environmentVariable("CARGO_TARGET_DIR").getOrElse("target"))
     systemProperty("pawl.test.command", target.file("debug/pawl").asFile.path)
     systemProperty("pawl.test.picture", layout.buildDirectory.file("report.png").get().asFile.path)

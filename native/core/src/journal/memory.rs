@@ -1,8 +1,9 @@
-//! Journals in memory, for simulated crashes: opening one on disk twice takes longer than all the rest of a test.
+//! Journals in memory: for reading a shared log, and for simulated crashes, where opening one on disk would take
+//! longer than all the rest of a test.
 
 use std::{
     collections::BTreeMap,
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     sync::{Arc, Weak},
 };
 
@@ -10,7 +11,9 @@ use parking_lot::Mutex;
 use rocksdb::{DB, Env, WriteOptions};
 
 use super::{
-    Journal, options,
+    Journal,
+    directory::io_error,
+    options,
     reader::{Reader, database_error},
 };
 use crate::error::Result;
@@ -28,7 +31,9 @@ impl Journal {
         options = options.get_options_from_string("avoid_flush_during_shutdown=true").map_err(failed)?;
         options.set_env(&Env::mem_env().map_err(failed)?);
         options.create_if_missing(true);
-        let reader = Reader { db: DB::open(&options, name).map_err(failed)?, directory: name.to_owned() };
+        // RocksDB's file system in memory has no working directory.
+        let absolute = path::absolute(name).map_err(|error| io_error(name, &error))?;
+        let reader = Reader { db: DB::open(&options, absolute).map_err(failed)?, directory: name.to_owned() };
         let mut write_options = WriteOptions::new();
         write_options.disable_wal(true);
         let journal = Arc::new(Self { reader, write_options, files: None });

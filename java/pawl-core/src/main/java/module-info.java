@@ -1,5 +1,5 @@
 /** Pawl's API and embedded runtime. Only the package {@code dev.pawl} is for users. */
-@SuppressWarnings({"requires-automatic", "exports", "missing-explicit-ctor"}) // For SLF4J 1.7, and the internals.
+@SuppressWarnings("requires-automatic") // SLF4J 1.7 has no module descriptor.
 module dev.pawl {
     requires transitive org.jspecify;
     requires com.fasterxml.jackson.annotation;

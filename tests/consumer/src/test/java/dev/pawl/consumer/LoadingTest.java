@@ -117,8 +117,11 @@ class LoadingTest {
         public static void main(String[] args) throws Exception {
             try (FileChannel file = FileChannel.open(Path.of(System.getProperty("mapped")))) {
                 MappedByteBuffer mapping = file.map(FileChannel.MapMode.READ_ONLY, 0, 1);
-                shop.Main.main(args);
-                Reference.reachabilityFence(mapping);
+                try {
+                    shop.Main.main(args);
+                } finally {
+                    Reference.reachabilityFence(mapping);
+                }
             }
         }
     }

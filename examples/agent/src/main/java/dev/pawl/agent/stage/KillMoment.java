@@ -1,6 +1,8 @@
 package dev.pawl.agent.stage;
 
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -15,7 +17,7 @@ final class KillMoment {
     private final int tickets;
     private final CompletableFuture<Void> due = new CompletableFuture<>();
     private final Set<String> endedTickets = new HashSet<>();
-    private final Set<Future<?>> openCompletions = new HashSet<>();
+    private final Set<Future<?>> openCompletions = Collections.newSetFromMap(new IdentityHashMap<>());
     private String withheldKey = "";
     private boolean past;
 
@@ -42,6 +44,7 @@ final class KillMoment {
     }
 
     /** Tells whether the worker may have the model's reply, which it may not once its death is decided. */
+    @SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
     synchronized boolean mayDeliver(Future<?> reply) {
         return (past || !due.isDone()) && openCompletions.remove(reply);
     }

@@ -18,6 +18,7 @@ public final class Loopback implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
 
+    @SuppressWarnings("AddressSelection") // A literal has one address.
     public Loopback(HttpHandler handler) throws IOException {
         server = HttpServer.create(new InetSocketAddress(HOST, 0), 0);
         server.createContext("/", handler);

@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The default codec, set up to lose nothing silently. It runs on the job's own Jackson, 2.15 or later. */
+@SuppressWarnings("missing-explicit-ctor") // Exported only for Pawl's other jars.
 public final class JacksonCodec implements Codec {
     private final ObjectMapper mapper = newMapper();
     private final JsonStructure structure = new JsonStructure(newMapper());

@@ -23,6 +23,7 @@ public final class Engine {
         this.crossings = crossings;
     }
 
+    @SuppressWarnings("exports") // Only this module opens an engine.
     public static Engine open(byte[] config, Host host) {
         NativeLibrary.load();
         LongAdder crossings = new LongAdder();

@@ -15,6 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The options of an engine and its driver, with their defaults. {@code DurableRuntime.Builder} documents them. */
+@SuppressWarnings("missing-explicit-ctor") // Exported only for Pawl's other jars.
 public final class Settings implements Cloneable {
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 

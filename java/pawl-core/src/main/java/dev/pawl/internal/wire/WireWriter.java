@@ -10,6 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the engine's message encoding: little-endian, with 32-bit variants and 64-bit lengths. */
+@SuppressWarnings("missing-explicit-ctor") // Exported only for Pawl's other jars.
 public final class WireWriter {
     private static final int INITIAL_BYTES = 256;
     private static final int RETAINED_BYTES = 1 << 16;
