@@ -10,9 +10,13 @@ const RECORD_VERSION: u8 = 1;
 
 pub fn encode_record(record: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(192);
-    bytes.push(RECORD_VERSION);
-    append(&mut bytes, record, config::standard());
+    append_record(&mut bytes, record);
     bytes
+}
+
+pub fn append_record(bytes: &mut Vec<u8>, record: &impl Serialize) {
+    bytes.push(RECORD_VERSION);
+    append(bytes, record, config::standard());
 }
 
 pub fn decode_record<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{commit::Commit, hub::Hub};
 use crate::{
-    encoding::encode_record,
+    encoding::append_record,
     error::Result,
     journal::{Journal, keys, segment::Mutation},
     machine::Job,
@@ -18,6 +18,7 @@ use crate::{
 
 /// A batch that has grown this large is written before the round ends.
 const LARGE_BATCH_BYTES: usize = 4 << 20;
+const USUAL_BATCH_BYTES: usize = 48 << 10;
 
 /// Whose records these are.
 #[derive(Clone, Debug)]
@@ -38,6 +39,8 @@ pub(super) struct Writer {
     hub: Arc<Hub>,
     journal: Arc<Journal>,
     batch: WriteBatch,
+    /// Where records are encoded.
+    scratch: Vec<u8>,
     once_written: Vec<Event>,
     once_durable: Commit,
     /// How many ticks have seen writes for which no sync was asked; `None` if there are none.
@@ -53,6 +56,7 @@ impl Writer {
             hub,
             journal,
             batch: WriteBatch::default(),
+            scratch: Vec::new(),
             once_written: Vec::new(),
             once_durable: Commit::default(),
             unsynced_ticks: None,
@@ -62,7 +66,13 @@ impl Writer {
     }
 
     pub fn put(&mut self, owner: &Owner, key: &[u8], record: &impl Serialize) {
-        self.change(owner, key, Some(&encode_record(record)));
+        let mut bytes = std::mem::take(&mut self.scratch);
+        append_record(&mut bytes, record);
+        self.change(owner, key, Some(&bytes));
+        if bytes.capacity() <= USUAL_BATCH_BYTES {
+            bytes.clear();
+            self.scratch = bytes;
+        }
     }
 
     pub fn put_action(&mut self, owner: &Owner, record: &ActionRecord) {
@@ -160,7 +170,8 @@ impl Writer {
             self.hub.host.probe(notes, false);
         }
         self.hub.check()?;
-        self.once_durable.sequence = self.journal.write(std::mem::take(&mut self.batch))?;
+        let next = WriteBatch::with_capacity_bytes(USUAL_BATCH_BYTES);
+        self.once_durable.sequence = self.journal.write(std::mem::replace(&mut self.batch, next))?;
         self.unsynced_ticks.get_or_insert(0);
         if let Some(notes) = &notes {
             self.hub.host.probe(notes, true);

@@ -22,6 +22,9 @@ pub fn options(memory_bytes: u64) -> Options {
     options.set_memtable_whole_key_filtering(true);
     // Allocated at once, and RocksDB aborts the process if that fails, so it does not grow with a huge setting.
     options.set_memtable_prefix_bloom_ratio(f64::min(0.02, f64::from(8 << 20) / quarter as f64));
+    // New data sorts after old, but every flush spans all tables. Small levels and files let old data just move down.
+    options.set_max_bytes_for_level_base(4 * quarter as u64);
+    options.set_target_file_size_base((quarter as u64 / 2).max(1 << 20));
     options.set_compression_type(DBCompressionType::Lz4);
     options.set_max_manifest_file_size(4 << 20);
     options.set_max_open_files(256);
@@ -34,11 +37,17 @@ pub fn options(memory_bytes: u64) -> Options {
     options.set_max_log_file_size(1 << 20);
     options.set_stats_dump_period_sec(0);
     options.set_stats_persist_period_sec(0);
-    options
+    // A write is near the last one to its table, so the search for its place begins there.
+    with(&options, "memtable_insert_with_hint_prefix_extractor=rocksdb.CappedPrefix.1")
 }
 
 /// Makes each log name the end of the one before it. A power loss can take the tail of one log and spare the next,
 /// and recovery must then stop at the gap.
 pub fn chain_logs(options: &Options) -> Options {
-    options.clone().get_options_from_string("track_and_verify_wals=true").expect("RocksDB knows this option")
+    with(options, "track_and_verify_wals=true")
+}
+
+/// For the options that have no setter.
+fn with(options: &Options, setting: &str) -> Options {
+    options.clone().get_options_from_string(setting).expect("RocksDB knows this option")
 }

@@ -10,6 +10,8 @@ mod node;
 pub mod spec;
 mod wait;
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +103,13 @@ enum Mode {
     Closing,
 }
 
+/// What a machine works in during one input.
+#[derive(Default)]
+pub struct Buffers {
+    tasks: VecDeque<(NodeId, Task)>,
+    pub effects: Vec<Effect>,
+}
+
 pub struct Machine {
     /// The handles that have not settled. A settled one is forgotten, so memory follows the work in progress.
     nodes: FxHashMap<NodeId, Box<Node>>,
@@ -129,16 +138,17 @@ impl Machine {
     pub fn begin_await(
         &mut self,
         now: Millis,
-        definitions: Vec<Definition>,
+        definitions: impl IntoIterator<Item = Definition>,
         root: NodeId,
         label: Text,
     ) -> Result<(), Mismatch> {
         if self.mode != Mode::Open {
             return Ok(());
         }
-        let mut reserved = Vec::with_capacity(definitions.len());
+        let mut reserved = Vec::new();
         for definition in definitions {
-            reserved.push((definition.spec.node, definition.spec.cancelled, Node::reserve(definition, now)?));
+            let NodeSpec { node, cancelled, .. } = definition.spec;
+            reserved.push((node, cancelled, Box::new(Node::reserve(definition, now)?)));
         }
         for (id, cancelled, node) in reserved {
             for child in node.children() {
@@ -146,7 +156,7 @@ impl Machine {
                     child.parents.push(id);
                 }
             }
-            self.nodes.insert(id, Box::new(node));
+            self.nodes.insert(id, node);
             if self.cancelled_early.remove(&id) || cancelled {
                 self.context.tasks.push_back((id, Task::Abort(Cause::Cancel)));
             }
@@ -234,6 +244,12 @@ impl Machine {
 
     pub fn close(&mut self) {
         self.mode = Mode::Closing;
+    }
+
+    /// Trades buffers with the caller, between inputs. Machines that borrow them for each input hold none while idle.
+    pub fn swap_buffers(&mut self, buffers: &mut Buffers) {
+        std::mem::swap(&mut self.context.tasks, &mut buffers.tasks);
+        std::mem::swap(&mut self.context.effects, &mut buffers.effects);
     }
 
     pub fn take_effects(&mut self, into: &mut Vec<Effect>) {

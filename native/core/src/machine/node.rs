@@ -47,7 +47,9 @@ pub(super) enum Kind {
 impl Node {
     pub fn reserve(definition: Definition, now: Millis) -> Result<Self, Mismatch> {
         let Definition { spec, recorded, signal } = definition;
-        let (step, history) = recorded.map_or((None, Vec::new()), |record| (Some(record.step), record.history));
+        // Most handles only start and succeed.
+        let fresh = || (None, Vec::with_capacity(2));
+        let (step, history) = recorded.map_or_else(fresh, |record| (Some(record.step), record.history));
         let mismatch = |problem| Mismatch { id: spec.id.clone(), problem };
         let kind = match (spec.kind, step) {
             (KindSpec::Call(call), None) => Kind::Call(Call::new(call, None)),

@@ -46,7 +46,7 @@ impl Bench {
             let recorded = self.records.iter().rfind(|(found, _)| *found == id).map(|(_, record)| record.clone());
             Definition { spec: NodeSpec { node, id, cancelled: false, kind }, recorded, signal: None }
         };
-        self.machine.begin_await(now, (0..).zip(kinds).map(define).collect(), N as NodeId - 1, "await".into())
+        self.machine.begin_await(now, (0..).zip(kinds).map(define), N as NodeId - 1, "await".into())
     }
 
     fn effects(&mut self) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! Keeps memory bounded: actions queue in the journal, and those in a long wait give their place to others.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
-use super::{Alarm, Entry, Life, Owner, Place, Run, Scheduler, Stage};
+use super::{Alarm, Entry, Life, Owner, Place, Run, Scheduler, Stage, Unvisited};
 use crate::{
     encoding::encode_record,
     error::Result,
@@ -10,11 +10,13 @@ use crate::{
     machine::Machine,
     protocol::{Event, LongWait, RunId},
     record::{ActionRecord, ActionState, Cancellation},
-    types::{Blob, Millis, Name, Text, Uid},
+    types::{Blob, Millis, Name, Uid},
 };
 
 /// A wait that ends sooner than this is not worth a replay.
 pub(super) const LONG_WAIT: Millis = 1_000;
+/// How much of an action's records is kept from the scan for its ids, which spares its replay a read for each.
+const PRELOADED_BYTES: usize = 4 << 10;
 
 impl Scheduler {
     pub(super) fn recover(&mut self) -> Result<()> {
@@ -73,7 +75,7 @@ impl Scheduler {
     /// An action that was just accepted has nothing in the journal to read.
     pub(super) fn load_new(&mut self, name: &Arc<Name>, input: Blob) {
         if self.life == Life::Open && self.backlog.is_empty() && self.has_room() {
-            self.load(name, input, HashSet::new(), false);
+            self.load(name, input, Unvisited::new(), false);
         } else {
             self.backlog.push_back(Arc::clone(name));
         }
@@ -90,9 +92,10 @@ impl Scheduler {
             && let Some(name) = self.backlog.pop_front()
         {
             let uid = self.entries[&name].record.uid;
-            let mut recorded = HashSet::new();
-            journal.steps(uid, |id, _| {
-                recorded.insert(id);
+            let (mut recorded, mut room) = (Unvisited::new(), PRELOADED_BYTES);
+            journal.steps(uid, |id, record| {
+                let fits = room.checked_sub(record.len()).inspect(|&left| room = left);
+                recorded.insert(id, fits.map(|_| record.into()));
                 Ok(())
             })?;
             self.load(&name, journal.input(uid)?, recorded, true);
@@ -100,7 +103,7 @@ impl Scheduler {
         Ok(())
     }
 
-    fn load(&mut self, name: &Arc<Name>, input: Blob, unvisited: HashSet<Text>, may_have_signals: bool) {
+    fn load(&mut self, name: &Arc<Name>, input: Blob, unvisited: Unvisited, may_have_signals: bool) {
         let id = self.next_number();
         self.rejected_signals.remove(name);
         let Some(entry) = self.entries.get_mut(name) else { return };
@@ -125,7 +128,7 @@ impl Scheduler {
             wait: LongWait::None,
         };
         self.loaded_input_bytes += run.input_bytes;
-        self.runs.insert(id, run);
+        self.runs.insert(id, Box::new(run));
         self.writer.tell(Event::Start { run: id, name: Name::clone(name), input, cancelled_at });
     }
 
@@ -137,7 +140,7 @@ impl Scheduler {
             self.alarms.remove(&(at, Alarm::Run(id)));
         }
         self.writer.tell(Event::Unload { run: id });
-        Some(run)
+        Some(*run)
     }
 
     fn has_room(&self) -> bool {

@@ -25,12 +25,12 @@ use crate::{
     error::Result,
     journal::Journal,
     machine::{
-        Effect, Machine, Rules,
+        Buffers, Machine, Rules,
         spec::{JobEnd, JobId, NodeId},
     },
     protocol::{Command, Config, Event, LongWait, Reply, RunId, Stats, Ticket},
     record::{ActionRecord, Outcome},
-    types::{Millis, Name, Text},
+    types::{Blob, Millis, Name, Text},
 };
 
 /// An unfinished action.
@@ -48,13 +48,15 @@ enum Place {
     Stopped,
 }
 
+/// The ids in the journal that a run has not come to, some with their records. No other id needs a read.
+type Unvisited = HashMap<Text, Option<Blob>>;
+
 /// A loaded action.
 struct Run {
     owner: Owner,
     machine: Machine,
     stage: Stage,
-    /// Ids in the journal that this run has not come to. No other id needs a read.
-    unvisited: HashSet<Text>,
+    unvisited: Unvisited,
     may_have_signals: bool,
     input_bytes: u64,
     timer: Option<Millis>,
@@ -110,7 +112,7 @@ pub(super) struct Scheduler {
     backlog: VecDeque<Arc<Name>>,
     /// For each action that stopped on a signal that it could not read, the id of that signal.
     rejected_signals: HashMap<Arc<Name>, Text>,
-    runs: FxHashMap<RunId, Run>,
+    runs: FxHashMap<RunId, Box<Run>>,
     loaded_input_bytes: u64,
     /// Runs in a long wait, oldest first: those to unload when room is needed.
     long_waits: BTreeSet<RunId>,
@@ -121,7 +123,7 @@ pub(super) struct Scheduler {
     alarms: BTreeSet<(Millis, Alarm)>,
     sweep: retention::Sweep,
     last_number: u64,
-    effects: Vec<Effect>,
+    buffers: Buffers,
     stats: Stats,
 }
 
@@ -153,7 +155,7 @@ impl Scheduler {
             alarms: BTreeSet::new(),
             sweep: retention::Sweep::new(&config),
             last_number: 0,
-            effects: Vec::new(),
+            buffers: Buffers::default(),
             stats: Stats::default(),
             config,
         };

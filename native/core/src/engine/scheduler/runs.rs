@@ -17,23 +17,34 @@ use crate::{
 
 impl Scheduler {
     pub(super) fn begin_await(&mut self, id: RunId, nodes: Vec<NodeSpec>, root: NodeId, label: Text) -> Result<()> {
-        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
-        let uid = run.owner.uid;
-        let mut definitions = Vec::with_capacity(nodes.len());
-        for spec in nodes {
-            let recorded = if run.unvisited.remove(&spec.id) { self.journal.step(uid, &spec.id)? } else { None };
-            let signal = match spec.kind {
-                KindSpec::Signal { .. } if run.may_have_signals => {
-                    self.writer.current()?.get(&keys::signal(uid, &spec.id))?
-                }
-                _ => None,
-            };
-            definitions.push(Definition { spec, recorded, signal });
+        let awaits_signal = nodes.iter().any(|spec| matches!(spec.kind, KindSpec::Signal { .. }));
+        if awaits_signal && self.runs.get(&id).is_some_and(|run| run.may_have_signals) {
+            self.writer.current()?;
         }
-        if let Err(Mismatch { id: step, problem }) = run.machine.begin_await(self.now, definitions, root, label) {
+        let journal = Arc::clone(&self.journal);
+        let (mut read, mut matched) = (Ok(()), Ok(()));
+        self.feed(id, |Run { owner, machine, unvisited, may_have_signals, .. }, now| {
+            let mut define = |spec: NodeSpec| -> Result<Definition> {
+                let recorded = match unvisited.remove(&spec.id) {
+                    Some(Some(record)) => Some(journal.decode(&record)?),
+                    Some(None) => journal.step(owner.uid, &spec.id)?,
+                    None => None,
+                };
+                let signal = match spec.kind {
+                    KindSpec::Signal { .. } if *may_have_signals => journal.get(&keys::signal(owner.uid, &spec.id))?,
+                    _ => None,
+                };
+                Ok(Definition { spec, recorded, signal })
+            };
+            // One by one, so that a large gather is not held twice. A failed read stops the engine before any write.
+            let definitions = nodes.into_iter().map_while(|spec| define(spec).map_err(|error| read = Err(error)).ok());
+            matched = machine.begin_await(now, definitions, root, label);
+        });
+        read?;
+        if let Err(Mismatch { id: step, problem }) = matched {
             self.writer.tell(Event::Mismatch { run: id, id: step, problem: problem.as_str().into() });
         }
-        self.step(id, |_, _| ())
+        self.reschedule(id)
     }
 
     pub(super) fn finish(&mut self, id: RunId, outcome: Outcome, failed_call: Option<Text>) -> Result<()> {
@@ -60,14 +71,20 @@ impl Scheduler {
 
     /// Gives a run an input, and brings the journal, the queues and the alarms up to date with it.
     pub(super) fn step(&mut self, id: RunId, input: impl FnOnce(&mut Run, Millis)) -> Result<()> {
-        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
-        input(run, self.now);
-        let mut effects = std::mem::take(&mut self.effects);
-        run.machine.take_effects(&mut effects);
-        let owner = run.owner.clone();
-        effects.drain(..).for_each(|effect| self.apply(id, &owner, effect));
-        self.effects = effects;
+        self.feed(id, input);
         self.reschedule(id)
+    }
+
+    fn feed(&mut self, id: RunId, input: impl FnOnce(&mut Run, Millis)) {
+        let Some(run) = self.runs.get_mut(&id) else { return };
+        run.machine.swap_buffers(&mut self.buffers);
+        input(run, self.now);
+        run.machine.swap_buffers(&mut self.buffers);
+        if !self.buffers.effects.is_empty() {
+            let (owner, mut effects) = (run.owner.clone(), std::mem::take(&mut self.buffers.effects));
+            effects.drain(..).for_each(|effect| self.apply(id, &owner, effect));
+            self.buffers.effects = effects;
+        }
     }
 
     fn apply(&mut self, run: RunId, owner: &Owner, effect: Effect) {
@@ -176,7 +193,7 @@ impl Scheduler {
     fn conclude(&mut self, id: RunId) -> Result<()> {
         if let Some(run) = self.runs.get_mut(&id).filter(|run| matches!(run.stage, Stage::Ending { .. })) {
             let owner = run.owner.clone();
-            for step in std::mem::take(&mut run.unvisited) {
+            for step in std::mem::take(&mut run.unvisited).into_keys() {
                 self.report_orphan(id, &owner, &step)?;
             }
         }

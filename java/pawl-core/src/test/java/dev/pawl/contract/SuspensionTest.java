@@ -7,6 +7,9 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.Action;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.pawl.RunnerContext;
 import dev.pawl.DurableCallable;
 import dev.pawl.MisuseException;
 import dev.pawl.Submission;
@@ -171,6 +174,35 @@ class SuspensionTest extends RuntimeFixture {
             assertThat(failureOf(submission))
                     .isInstanceOf(MisuseException.class)
                     .hasMessageContaining("monitor");
+        }
+    }
+
+    /** At the greater depth, the monitor is further down than a stack trace reaches. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1_100})
+    void monitorIsFoundAtAnAwaitThatWasPassedWithoutOne(int depth) throws Exception {
+        Object shared = new Object();
+        Action<Boolean, Void> locking = Action.ofVoid("locking", Boolean.class, (ctx, locks) -> {
+            if (locks) {
+                synchronized (shared) {
+                    sleepAt(depth, ctx);
+                }
+            } else {
+                sleepAt(depth, ctx);
+            }
+        });
+        open(locking);
+
+        runtime.submit(locking, "1", false).get();
+
+        assertThat(failureOf(runtime.submit(locking, "2", true))).hasMessageContaining("monitor");
+    }
+
+    private static void sleepAt(int depth, RunnerContext ctx) throws Exception {
+        if (depth > 0) {
+            sleepAt(depth - 1, ctx);
+        } else {
+            ctx.sleep("sleep", Duration.ZERO).await();
         }
     }
 

@@ -12,6 +12,7 @@ import dev.pawl.internal.codec.Ids;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,8 +28,9 @@ final class Context implements ActionContext {
     private static final int NAMED_IDS = 20;
 
     private final Execution execution;
-    private final Set<String> usedIds = new HashSet<>();
-    private final Set<Handle<?>> unawaited = new LinkedHashSet<>();
+    private final Set<String> usedIds = new HashSet<>(2);
+    /** An await moves a handle from here to its execution's list. */
+    private final HandleList unawaited = new HandleList();
 
     Context(Execution execution) {
         this.execution = execution;
@@ -128,18 +130,16 @@ final class Context implements ActionContext {
         return handle.outcome();
     }
 
-    void markAwaited(Handle<?> handle) {
-        unawaited.remove(handle);
-    }
-
     void requireNothingForgotten() {
-        unawaited.removeIf(Handle::isCancelled);
-        if (!unawaited.isEmpty()) {
-            String ids = unawaited.stream()
+        List<Handle<?>> forgotten = unawaited.newestFirst();
+        forgotten.removeIf(Handle::isCancelled);
+        if (!forgotten.isEmpty()) {
+            Collections.reverse(forgotten);
+            String ids = forgotten.stream()
                     .limit(NAMED_IDS)
                     .map(handle -> Ids.quote(handle.id))
                     .collect(Collectors.joining(", "));
-            String more = unawaited.size() > NAMED_IDS ? " and " + (unawaited.size() - NAMED_IDS) + " more" : "";
+            String more = forgotten.size() > NAMED_IDS ? " and " + (forgotten.size() - NAMED_IDS) + " more" : "";
             throw execution.misuse(
                     "The code of " + execution.name + " returned without awaiting " + ids + more
                             + ". A handle runs only when it is awaited: await it, or drop it with cancel()",

@@ -10,6 +10,7 @@ import dev.pawl.internal.codec.JacksonCodec;
 import dev.pawl.internal.codec.Values;
 import dev.pawl.internal.engine.Engine;
 import dev.pawl.internal.engine.Settings;
+import dev.pawl.internal.suspend.Ambient;
 import dev.pawl.internal.suspend.Fibers;
 import dev.pawl.internal.wire.Name;
 import dev.pawl.internal.wire.Protocol.Command;
@@ -54,6 +55,9 @@ public final class Driver {
     final Settings settings;
     final Values values;
     final ClassLoader loader;
+    /** What an action begins with. */
+    final Ambient ambient;
+
     final Fibers fibers;
     final Listeners listeners;
     final WireWriter commands = new WireWriter();
@@ -87,6 +91,7 @@ public final class Driver {
         this.settings = settings;
         this.loader = loader;
         this.programs = programs;
+        ambient = Ambient.of(loader);
         values = new Values(settings.codec == null ? new JacksonCodec() : settings.codec, settings.maxValueBytes);
         listeners = new Listeners(settings.listeners);
         fibers = new Fibers(settings.suspension);

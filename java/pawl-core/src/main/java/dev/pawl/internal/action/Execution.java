@@ -34,7 +34,7 @@ final class Execution implements RuntimeListener.Run {
 
     private final long run;
     private final Fiber fiber;
-    private final Set<Handle<?>> unsettled = new HashSet<>();
+    private final HandleList unsettled = new HandleList();
     /** Why this run may not go on. The first reason sticks. */
     private final AtomicReference<@Nullable Throwable> stopCause = new AtomicReference<>();
 
@@ -57,8 +57,8 @@ final class Execution implements RuntimeListener.Run {
         this.run = run;
         this.name = name;
         this.cancelledAt = cancelledAt;
-        this.ambient = Ambient.of(driver.loader);
-        this.fiber = driver.fibers.create(() -> runProgram(program));
+        this.ambient = driver.ambient;
+        this.fiber = driver.fibers.create(new Body(program));
     }
 
     // The driver's side.
@@ -71,7 +71,7 @@ final class Execution implements RuntimeListener.Run {
 
     void settled(Handle<?> handle, WireReader settlement) {
         handle.settle(settlement, ++settledCount);
-        unsettled.remove(handle);
+        HandleList.remove(handle);
         if (handle.equals(awaited)) {
             driver.runQueue.add(this);
         }
@@ -94,7 +94,7 @@ final class Execution implements RuntimeListener.Run {
     void unload(boolean byEngine) {
         Throwable stop = stopCause.get();
         unwind();
-        unsettled.forEach(handle -> driver.handles.remove(handle.node));
+        unsettled.newestFirst().forEach(handle -> driver.handles.remove(handle.node));
         if (stop != null && !(stop instanceof Unwind)) {
             tellEnded(Ending.STOPPED, stop);
         } else if (finished && byEngine) {
@@ -119,7 +119,6 @@ final class Execution implements RuntimeListener.Run {
         WireWriter out = driver.commands.variant(Command.AWAIT).u64(run).u64(fresh.size());
         for (Handle<?> handle : fresh) {
             handle.writeSpec(out);
-            context.markAwaited(handle);
             if (driver.settings.simulation != null && !handle.id.isEmpty()) {
                 driver.settings.simulation.awaited(name, handle.id);
             }
@@ -223,7 +222,7 @@ final class Execution implements RuntimeListener.Run {
     }
 
     private void giveWay() {
-        ambient = Ambient.capture();
+        ambient = ambient.recapture();
         // On a shared thread, the flag would otherwise pass to the driver and the other actions.
         boolean interrupted = Thread.interrupted();
         setTurn(null);
@@ -250,36 +249,11 @@ final class Execution implements RuntimeListener.Run {
         driver.turn = next;
     }
 
-    private void runProgram(Program program) {
-        takeTurn();
-        try {
-            runAndFinish(program);
-        } catch (Throwable notAnOutcome) {
-            stop(notAnOutcome);
-        } finally {
-            boolean unused = Thread.interrupted();
-            setTurn(null);
-        }
-    }
-
-    private void runAndFinish(Program program) {
-        byte[] result;
-        try {
-            result = program.run(context);
-        } catch (MisuseException e) {
-            throw e;
-        } catch (Exception failure) {
-            if (stopCause.get() == null) {
-                finishWith(failure);
-            }
-            return;
-        }
-        if (stopCause.get() == null) {
-            context.requireNothingForgotten();
-            WireWriter out = driver.commands.variant(Command.FINISH).u64(run);
-            out.variant(Protocol.Outcome.VALUE).bytes(result).optionalText(null);
-            finished = true;
-        }
+    private void finishWith(byte[] result) {
+        context.requireNothingForgotten();
+        WireWriter out = driver.commands.variant(Command.FINISH).u64(run);
+        out.variant(Protocol.Outcome.VALUE).bytes(result).optionalText(null);
+        finished = true;
     }
 
     private void finishWith(Exception failure) {
@@ -305,5 +279,40 @@ final class Execution implements RuntimeListener.Run {
             }
         }
         return null;
+    }
+
+    /** One method and no lambda, because every suspended action keeps each frame that is below its code. */
+    private final class Body implements Runnable {
+        private final Program program;
+
+        Body(Program program) {
+            this.program = program;
+        }
+
+        @Override
+        public void run() {
+            takeTurn();
+            try {
+                byte[] result;
+                try {
+                    result = program.run(context);
+                } catch (MisuseException e) {
+                    throw e;
+                } catch (Exception failure) {
+                    if (stopCause.get() == null) {
+                        finishWith(failure);
+                    }
+                    return;
+                }
+                if (stopCause.get() == null) {
+                    finishWith(result);
+                }
+            } catch (Throwable notAnOutcome) {
+                stop(notAnOutcome);
+            } finally {
+                boolean unused = Thread.interrupted();
+                setTurn(null);
+            }
+        }
     }
 }

@@ -18,6 +18,11 @@ abstract class Handle<T extends @Nullable Object> implements DurableFuture<T> {
     /** Empty for a gather that records nothing. */
     final String id;
 
+    // The fields of the HandleList that it is in.
+    @Nullable HandleList list;
+    @Nullable Handle<?> previous;
+    @Nullable Handle<?> next;
+
     /** How many levels of gathers and races there are from here down. */
     private final int nesting;
 

@@ -3,7 +3,8 @@ package dev.pawl.internal.embedded;
 import dev.pawl.Action;
 import dev.pawl.MisuseException;
 import dev.pawl.PawlException;
-import dev.pawl.RunnerContext;
+import dev.pawl.internal.action.ActionContext;
+import dev.pawl.internal.action.Program;
 import dev.pawl.internal.codec.Ids;
 import dev.pawl.internal.codec.Values;
 import dev.pawl.internal.wire.Name;
@@ -47,8 +48,8 @@ final class Actions {
         return new Name(action.name(), Ids.require("A request id", requestId, maxIdBytes));
     }
 
-    byte[] run(Name name, byte[] input, RunnerContext context, Values values) throws Exception {
-        return run(Objects.requireNonNull(byName.get(name.action())), name, input, context, values);
+    Program program(Name name, byte[] input, Values values) {
+        return new Request<>(Objects.requireNonNull(byName.get(name.action())), name, input, values);
     }
 
     synchronized void open() {
@@ -73,15 +74,33 @@ final class Actions {
         }
     }
 
-    private static <I extends @Nullable Object, O extends @Nullable Object> byte[] run(
-            Action<I, O> action, Name name, byte[] recorded, RunnerContext context, Values values) throws Exception {
-        I input;
-        try {
-            input = values.decode(recorded, action.inputType());
-        } catch (Exception e) {
-            throw new MisuseException("The recorded input of " + name + " does not decode as " + action.inputType(), e);
+    /** A class and no lambda, because every suspended action keeps each frame that is below its code. */
+    private static final class Request<I extends @Nullable Object, O extends @Nullable Object> implements Program {
+        private final Action<I, O> action;
+        private final Name name;
+        private final byte[] input;
+        private final Values values;
+
+        Request(Action<I, O> action, Name name, byte[] input, Values values) {
+            this.action = action;
+            this.name = name;
+            this.input = input;
+            this.values = values;
         }
-        return values.encodeResult(
-                name, action.run(context, input), action.resultType().type());
+
+        @Override
+        public byte[] run(ActionContext context) throws Exception {
+            O result = action.run(context, decodeInput());
+            return values.encodeResult(name, result, action.resultType().type());
+        }
+
+        private I decodeInput() {
+            try {
+                return values.decode(input, action.inputType());
+            } catch (Exception e) {
+                throw new MisuseException(
+                        "The recorded input of " + name + " does not decode as " + action.inputType(), e);
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import dev.pawl.Suspension;
 import dev.pawl.TypeRef;
 import dev.pawl.UnknownCall;
 import dev.pawl.internal.action.Driver;
+import dev.pawl.internal.action.Program;
 import dev.pawl.internal.call.CurrentCall;
 import dev.pawl.internal.call.Durations;
 import dev.pawl.internal.codec.Ids;
@@ -51,7 +52,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
         this.settings = settings;
         this.actions = actions;
         driver = new Driver(
-                directory, settings, loader, actions.names(), (name, input) -> context -> run(name, input, context));
+                directory, settings, loader, actions.names(), this::program);
         callers = new Callers(settings, loader);
         loop = new DriverLoop(driver);
     }
@@ -180,8 +181,8 @@ public final class EmbeddedRuntime implements DurableRuntime {
         loop.requireOtherThread();
     }
 
-    private byte[] run(Name name, byte[] input, RunnerContext context) throws Exception {
-        return actions.run(name, input, context, driver.values());
+    private Program program(Name name, byte[] input) {
+        return actions.program(name, input, driver.values());
     }
 
     private <O extends @Nullable Object> Submission<O> join(Action<?, O> action, String requestId, JoinMode mode) {

@@ -1,6 +1,7 @@
 package dev.pawl.internal.suspend;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -20,6 +21,12 @@ public final class Ambient {
 
     public static Ambient capture() {
         return new Ambient(Thread.currentThread().getContextClassLoader(), MDC.getCopyOfContextMap());
+    }
+
+    /** As {@link #capture}, but returns this one if nothing has changed, so that most actions share it. */
+    public Ambient recapture() {
+        Ambient now = capture();
+        return Objects.equals(loader, now.loader) && Objects.equals(logContext, now.logContext) ? this : now;
     }
 
     public void install() {

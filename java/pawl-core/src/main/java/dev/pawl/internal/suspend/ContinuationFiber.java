@@ -15,9 +15,11 @@ final class ContinuationFiber implements Fiber, Runnable {
     private static final boolean AVAILABLE = JDK >= 21 && probe();
 
     private final Runnable code;
+    private final Monitors monitors;
     private final Object continuation;
 
-    ContinuationFiber(Runnable code) {
+    ContinuationFiber(Runnable code, Monitors monitors) {
+        this.monitors = monitors;
         this.code = code;
         try {
             continuation = (Object) Handles.CREATE.invokeExact((Runnable) this);
@@ -46,7 +48,7 @@ final class ContinuationFiber implements Fiber, Runnable {
 
     @Override
     public void suspend() throws CannotSuspendException {
-        if (YIELDS_WITH_MONITORS && Monitors.heldAbove(ContinuationFiber.class)) {
+        if (YIELDS_WITH_MONITORS && monitors.heldAbove(ContinuationFiber.class)) {
             throw CannotSuspendException.holdingMonitor();
         }
         try {
@@ -62,7 +64,7 @@ final class ContinuationFiber implements Fiber, Runnable {
 
     private static boolean probe() {
         try {
-            new ContinuationFiber(() -> {}).resume();
+            new ContinuationFiber(() -> {}, new Monitors()).resume();
             return true;
         } catch (RuntimeException | LinkageError e) {
             LoggerFactory.getLogger(Fibers.class)

@@ -16,6 +16,7 @@ public final class Fibers implements AutoCloseable {
     private final @Nullable ExecutorService threads;
 
     private final Relay relay = new Relay();
+    private final Monitors monitors = new Monitors();
 
     public Fibers(Suspension preferred) {
         threads = preferred == Suspension.CONTINUATION && ContinuationFiber.isAvailable()
@@ -41,7 +42,7 @@ public final class Fibers implements AutoCloseable {
 
     /** Returns a fiber that has not begun. {@code code} must not throw. */
     public Fiber create(Runnable code) {
-        return threads == null ? new ContinuationFiber(code) : new ParkedFiber(code, threads, relay);
+        return threads == null ? new ContinuationFiber(code, monitors) : new ParkedFiber(code, threads, relay, monitors);
     }
 
     /**

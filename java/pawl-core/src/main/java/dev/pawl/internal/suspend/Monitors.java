@@ -5,7 +5,9 @@ import static java.lang.invoke.MethodType.methodType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -13,11 +15,35 @@ import org.slf4j.LoggerFactory;
 /** Finds out whether the current fiber holds a monitor, which another action could then wait for while it has the turn. */
 final class Monitors {
     private static final @Nullable LiveFrames LIVE_FRAMES = liveFrames();
+    private static final int REMEMBERED_STACKS = 1_024;
 
-    private Monitors() {}
+    /** Where code is decides which monitors it holds, so each stack is walked once. Only the turn's holder uses this. */
+    private final Set<CallStack> clear = new HashSet<>();
 
     /** Looks at the frames above {@code bottom.run}; those below belong to the driver. */
-    static boolean heldAbove(Class<?> bottom) {
+    boolean heldAbove(Class<?> bottom) {
+        Throwable trace = new Throwable();
+        CallStack stack = CallStack.of(trace);
+        if (stack != null && clear.contains(stack)) {
+            return false;
+        }
+        if (walk(bottom)) {
+            return true;
+        }
+        // The JVM cuts a deep trace short, and what is left does not tell one stack from another.
+        if (stack != null
+                && Arrays.stream(trace.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().equals(bottom.getName())
+                                && frame.getMethodName().equals("run"))) {
+            if (clear.size() >= REMEMBERED_STACKS) {
+                clear.clear();
+            }
+            clear.add(stack);
+        }
+        return false;
+    }
+
+    private static boolean walk(Class<?> bottom) {
         LiveFrames live = LIVE_FRAMES;
         if (live == null) {
             return heldByThread();

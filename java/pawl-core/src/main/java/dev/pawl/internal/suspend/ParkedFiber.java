@@ -8,10 +8,12 @@ final class ParkedFiber implements Fiber, Runnable {
     private final Runnable code;
     private final Executor threads;
     private final Relay relay;
+    private final Monitors monitors;
     private final Semaphore turn = new Semaphore(0);
     private boolean begun;
 
-    ParkedFiber(Runnable code, Executor threads, Relay relay) {
+    ParkedFiber(Runnable code, Executor threads, Relay relay, Monitors monitors) {
+        this.monitors = monitors;
         this.code = code;
         this.threads = threads;
         this.relay = relay;
@@ -38,7 +40,7 @@ final class ParkedFiber implements Fiber, Runnable {
 
     @Override
     public void suspend() throws CannotSuspendException {
-        if (Monitors.heldAbove(ParkedFiber.class)) {
+        if (monitors.heldAbove(ParkedFiber.class)) {
             throw CannotSuspendException.holdingMonitor();
         }
         relay.pass();

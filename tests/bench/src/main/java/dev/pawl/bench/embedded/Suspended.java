@@ -49,7 +49,7 @@ public final class Suspended implements Probe {
 
     @Override
     public Reading measure(String request) throws Exception {
-        while (submitted < actions / 10) {
+        while (submitted < actions) {
             suspend(WARM_UP_ACTIONS);
             answerAll();
         }
