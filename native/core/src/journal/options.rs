@@ -19,9 +19,6 @@ pub fn options(memory_bytes: u64) -> Options {
     options.set_block_based_table_factory(&table);
     options.set_write_buffer_size(quarter);
     options.set_max_write_buffer_number(2);
-    options.set_memtable_whole_key_filtering(true);
-    // Allocated at once, and RocksDB aborts the process if that fails, so it does not grow with a huge setting.
-    options.set_memtable_prefix_bloom_ratio(f64::min(0.02, f64::from(8 << 20) / quarter as f64));
     // New data sorts after old, but every flush spans all tables. Small levels and files let old data just move down.
     options.set_max_bytes_for_level_base(4 * quarter as u64);
     options.set_target_file_size_base((quarter as u64 / 2).max(1 << 20));
