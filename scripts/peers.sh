@@ -22,15 +22,18 @@ wants_peers() {
 
 # Exports PAWL_POSTGRESQL, PAWL_NODE and PAWL_RESTATE, the directories that they are installed in.
 use_peers() {
-    local tool restate=restate-$RESTATE_VERSION-sdk-$RESTATE_SDK_VERSION
+    local tool readable_cache=$CACHE restate=restate-$RESTATE_VERSION-sdk-$RESTATE_SDK_VERSION
     # Debian keeps ip here, off the PATH of other users than root.
     PATH=$PATH:/usr/sbin
     for tool in unshare setpriv ip; do
         has "$tool" || die "the peers need $tool (Debian: apt install util-linux iproute2). The other groups do not."
     done
-    install_tool "postgresql-$POSTGRESQL_VERSION" PostgreSQL "postgresql=$POSTGRESQL_VERSION"
+    # PostgreSQL refuses to run as root, cannot be moved once it is installed, and no other user can read root's cache.
+    ((EUID != 0)) || readable_cache=/var/cache/pawl
+    CACHE=$readable_cache install_tool "postgresql-$POSTGRESQL_VERSION" PostgreSQL "postgresql=$POSTGRESQL_VERSION"
     install_tool node-22 "Node.js 22" nodejs=22
-    export PAWL_POSTGRESQL=$CACHE/postgresql-$POSTGRESQL_VERSION PAWL_NODE=$CACHE/node-22 PAWL_RESTATE=$CACHE/$restate
+    export PAWL_POSTGRESQL=$readable_cache/postgresql-$POSTGRESQL_VERSION
+    export PAWL_NODE=$CACHE/node-22 PAWL_RESTATE=$CACHE/$restate
     cache_once "$restate" install_restate
 }
 
