@@ -4,6 +4,7 @@
 
 tally_begin() {
     passed=0 failed=0 skipped=0 failed_steps=''
+    step_began=$SECONDS
     mkdir -p build
 }
 
@@ -44,6 +45,8 @@ tally_junit() {
 
 # tally_add NAME STATUS PASSED FAILED SKIPPED
 tally_add() {
+    echo "    took $((SECONDS - step_began)) s" >&2
+    step_began=$SECONDS
     passed=$((passed + $3)) skipped=$((skipped + $5))
     if (($2 != 0 || $4 > 0)); then
         failed=$((failed + ($4 > 0 ? $4 : 1)))

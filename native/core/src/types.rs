@@ -46,7 +46,8 @@ pub struct Blob(Arc<[u8]>);
 
 impl From<&[u8]> for Blob {
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.into())
+        // The default is not allocated, and most names have an empty scope.
+        if bytes.is_empty() { Self::default() } else { Self(bytes.into()) }
     }
 }
 

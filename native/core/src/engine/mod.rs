@@ -119,7 +119,11 @@ impl Engine {
             runtime.shutdown_timeout(WORKER_EXIT_WAIT);
         })
         .inspect_err(|_| core.committer.close())?;
-        Ok(Self { core, driver: Mutex::new((driver, Spin::new())), threads: Mutex::new(Some(Threads { commit, timer })) })
+        Ok(Self {
+            core,
+            driver: Mutex::new((driver, Spin::new())),
+            threads: Mutex::new(Some(Threads { commit, timer })),
+        })
     }
 
     /// The driver's round: applies its commands, and waits up to `wait` for an event. Only one thread may wait.

@@ -165,7 +165,9 @@ impl Machine {
             self.context.tasks.push_back((root, Task::Abort(Cause::Cancel)));
         }
         // A race's loser can settle while the await for it is on its way.
-        self.awaiting = self.nodes.contains_key(&root).then_some((root, label));
+        // The label is mostly the id, and then one copy serves.
+        self.awaiting =
+            self.nodes.get(&root).map(|node| (root, if node.id == label { node.id.clone() } else { label }));
         self.work(now);
         self.perform(now, root, Task::Activate);
         self.advance(now);

@@ -68,7 +68,8 @@ enum Stage {
     Executing,
     /// The code has returned, and calls that lost a race are still being settled.
     Ending {
-        outcome: Outcome,
+        /// Boxed, because few runs are at this stage.
+        outcome: Box<Outcome>,
         failed_call: Option<Text>,
     },
     /// Running calls are left to finish, so that stopping an action puts none in doubt.

@@ -54,7 +54,7 @@ impl Scheduler {
         }
         self.step(id, |run, _| {
             if matches!(run.stage, Stage::Executing) {
-                run.stage = Stage::Ending { outcome, failed_call };
+                run.stage = Stage::Ending { outcome: Box::new(outcome), failed_call };
             }
         })
     }
@@ -200,7 +200,7 @@ impl Scheduler {
         let Some(Run { owner, stage, .. }) = self.unload(id) else { return Ok(()) };
         match (stage, self.entries.get_mut(&owner.name)) {
             (Stage::Ending { outcome, failed_call }, _) => {
-                self.record_end(&owner, End { at: self.now, outcome, failed_call });
+                self.record_end(&owner, End { at: self.now, outcome: *outcome, failed_call });
             }
             (Stage::Stopping { load_again: true }, Some(entry)) => {
                 entry.place = Place::Queued;

@@ -43,7 +43,7 @@ class SupportAgentTest {
                 lookUp("broken"),
                 lookUp("A"));
         String badArguments = "Error: the arguments must be like {\"order_id\": \"X-1\"}, but were ";
-        return withoutCrashes(ledger -> scripted(ledger, List.of(calls))).cases(run -> {
+        return replayedAtTheEnd(ledger -> scripted(ledger, List.of(calls))).cases(run -> {
             assertThat(run.result().text().lines())
                     .containsExactly(
                             "Error: there is no tool cancel_order. Use look_up_order or refund_order.",
@@ -73,7 +73,7 @@ class SupportAgentTest {
                         Collections.nCopies(SupportAgent.MAX_TURNS - 1, List.of(lookUp("A"))).stream(),
                         Stream.of(List.of(refund("A"))))
                 .toList();
-        return withoutCrashes(ledger -> scripted(ledger, turns)).cases(run -> {
+        return replayedAtTheEnd(ledger -> scripted(ledger, turns)).cases(run -> {
             assertThat(run.result().status()).isEqualTo(Status.OUT_OF_TURNS);
             assertThat(run.ledger().count("turn-" + SupportAgent.MAX_TURNS)).isOne();
             assertThat(run.ledger().count("refund")).isZero();
@@ -82,7 +82,7 @@ class SupportAgentTest {
 
     @TestFactory
     Stream<DynamicTest> refundInDoubtEndsTheTicketAndIsNotReportedToTheModel() {
-        return withoutCrashes(ledger -> scripted(ledger, List.of(List.of(refund("silent")))))
+        return replayedAtTheEnd(ledger -> scripted(ledger, List.of(List.of(refund("silent")))))
                 .expectFailure(UnknownOutcomeException.class)
                 .cases(run -> {
                     assertThat(run.unknownCalls()).containsExactly("turn-1-tool-0");
@@ -111,7 +111,7 @@ class SupportAgentTest {
 
     @TestFactory
     Stream<DynamicTest> refusedRequestIsNotSentAgain() {
-        return withoutCrashes(ledger -> (conversation, tools) -> {
+        return replayedAtTheEnd(ledger -> (conversation, tools) -> {
                     throw new IllegalStateException(ledger.record("request", "401"));
                 })
                 .expectFailure(IllegalStateException.class)
@@ -123,8 +123,8 @@ class SupportAgentTest {
                 ledger -> new SupportAgent(() -> model.apply(ledger), () -> new LedgerShop(ledger)), TICKET);
     }
 
-    private static CrashTest<Answer> withoutCrashes(Function<Ledger, Model> model) {
-        return agentWith(model).points(point -> false);
+    private static CrashTest<Answer> replayedAtTheEnd(Function<Ledger, Model> model) {
+        return agentWith(model).points("before-end"::equals);
     }
 
     /** Returns a model that makes these calls, turn by turn, and then answers with every result that it was shown. */

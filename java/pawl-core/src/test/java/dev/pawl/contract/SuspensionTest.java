@@ -7,11 +7,9 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.Action;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pawl.RunnerContext;
 import dev.pawl.DurableCallable;
 import dev.pawl.MisuseException;
+import dev.pawl.RunnerContext;
 import dev.pawl.Submission;
 import dev.pawl.Suspension;
 import java.lang.management.ManagementFactory;
@@ -32,7 +30,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 /** What holds in each way of waiting that this JDK offers. */

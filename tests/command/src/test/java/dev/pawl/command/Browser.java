@@ -21,7 +21,7 @@ final class Browser implements AutoCloseable {
     Browser() {
         FirefoxOptions options = new FirefoxOptions()
                 .setBinary(tool("PAWL_FIREFOX"))
-                .addArguments("--headless", "--width=1280", "--height=700")
+                .addArguments("--headless", "--width=1280", "--height=600")
                 .addPreference("network.dns.disabled", true)
                 .addPreference("network.proxy.type", 0)
                 .setImplicitWaitTimeout(Duration.ofSeconds(30));

@@ -72,7 +72,7 @@ class ProcessTest extends CrashFixture {
         assertThat(resultOf(leavesACallBehind)).isEqualTo("main returned");
     }
 
-    /** C's exit runs destructors while other threads go on, and RocksDB's free what those threads use. */
+    /** C's exit runs RocksDB's static destructors while the engine's threads go on. */
     @Test
     void jvmThatExitsUnderLoadExitsCleanly() throws Exception {
         Program exitsInMidFlight = journal -> {

@@ -10,6 +10,7 @@ import dev.pawl.flink.PawlOptions;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -27,6 +28,8 @@ final class Worker {
         StreamExecutionEnvironment env = LocalFlink.environment(Path.of(args[0]), CHECKPOINT_INTERVAL);
         // Without a checkpoint to restore, only this name leads the second job to the log of the first.
         env.configure(new Configuration().set(PawlOptions.JOURNAL_ID, args[1]));
+        // So that the checkpoint at the job's end does not clean the log up, and --keep has something to show.
+        env.configure(new Configuration().set(CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, 2));
 
         DataStream<Ticket> tickets = env.fromData(Tickets.ALL).uid("tickets");
         AgentJob.answer(tickets, URI.create(args[2]), args[3], URI.create(args[4]))

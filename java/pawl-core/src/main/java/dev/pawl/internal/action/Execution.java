@@ -14,10 +14,8 @@ import dev.pawl.internal.wire.Protocol.Command;
 import dev.pawl.internal.wire.WireReader;
 import dev.pawl.internal.wire.WireWriter;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 

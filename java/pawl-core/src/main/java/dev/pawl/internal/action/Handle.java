@@ -19,9 +19,14 @@ abstract class Handle<T extends @Nullable Object> implements DurableFuture<T> {
     final String id;
 
     // The fields of the HandleList that it is in.
-    @Nullable HandleList list;
-    @Nullable Handle<?> previous;
-    @Nullable Handle<?> next;
+    @Nullable
+    HandleList list;
+
+    @Nullable
+    Handle<?> previous;
+
+    @Nullable
+    Handle<?> next;
 
     /** How many levels of gathers and races there are from here down. */
     private final int nesting;

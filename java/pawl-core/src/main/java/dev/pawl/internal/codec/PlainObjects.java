@@ -1,5 +1,7 @@
 package dev.pawl.internal.codec;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -106,9 +108,14 @@ final class PlainObjects extends SimpleModule {
     @SuppressWarnings("UnusedVariable") // Jackson takes the annotations from here.
     private abstract static class OutcomeFields {
         @JsonSerialize(using = WriteFailure.class)
-        @JsonDeserialize(using = ReadFailure.class)
         @Nullable
         Exception error;
+
+        // In Jackson 2.15, a constructor's parameter does not take the field's annotations.
+        @JsonCreator
+        OutcomeFields(
+                @JsonProperty("value") Object value,
+                @JsonProperty("error") @JsonDeserialize(using = ReadFailure.class) Exception error) {}
     }
 
     private static final class WriteFailure extends JsonSerializer<Exception> {

@@ -3,7 +3,6 @@ package dev.pawl.internal.embedded;
 import dev.pawl.Action;
 import dev.pawl.ActionStatus;
 import dev.pawl.DurableRuntime;
-import dev.pawl.RunnerContext;
 import dev.pawl.RuntimeStats;
 import dev.pawl.Submission;
 import dev.pawl.Suspension;
@@ -51,8 +50,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
         ClassLoader loader = opener == null ? EmbeddedRuntime.class.getClassLoader() : opener;
         this.settings = settings;
         this.actions = actions;
-        driver = new Driver(
-                directory, settings, loader, actions.names(), this::program);
+        driver = new Driver(directory, settings, loader, actions.names(), this::program);
         callers = new Callers(settings, loader);
         loop = new DriverLoop(driver);
     }

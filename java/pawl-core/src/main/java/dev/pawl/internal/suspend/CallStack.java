@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The methods on a stack and the position in each, good only for comparing. It is the JVM's own record behind a stack
- * trace, which takes a fiftieth of the time of a walk.
+ * trace, which is far cheaper than a walk.
  */
 final class CallStack {
     private static final @Nullable MethodHandle BACKTRACE = backtrace();

@@ -42,7 +42,9 @@ public final class Fibers implements AutoCloseable {
 
     /** Returns a fiber that has not begun. {@code code} must not throw. */
     public Fiber create(Runnable code) {
-        return threads == null ? new ContinuationFiber(code, monitors) : new ParkedFiber(code, threads, relay, monitors);
+        return threads == null
+                ? new ContinuationFiber(code, monitors)
+                : new ParkedFiber(code, threads, relay, monitors);
     }
 
     /**

@@ -19,12 +19,13 @@ public final class Name {
 
     public Name(String action, byte[] scope, String request) {
         this.action = action;
-        this.scope = scope;
+        this.scope = scope.length == 0 ? NO_SCOPE : scope;
         this.request = request;
     }
 
     public static Name read(WireReader in) {
-        return new Name(in.text(), in.bytes(), in.text());
+        // There are few actions, and very many requests.
+        return new Name(in.text().intern(), in.bytes(), in.text());
     }
 
     public WireWriter writeTo(WireWriter out) {
