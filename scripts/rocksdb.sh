@@ -38,7 +38,8 @@ compile_rocksdb() {
 
 # The crate's build script knows the files and flags for this platform, and gives them to a compiler that only notes them.
 list_rocksdb_sources() {
-    PAWL_CXX=${CXX:-c++} PAWL_NOTES=$scratch CXX=$PWD/scripts/noting-compiler.sh \
+    local compiler=${CXX:-c++}
+    PAWL_CXX=$compiler PAWL_NOTES=$scratch CXX=$PWD/scripts/noting-compiler.sh \
         cargo build --quiet --release --locked --package librocksdb-sys --target-dir "$scratch/target"
 }
 

@@ -40,9 +40,12 @@ pub fn read(value: &Value) -> Result<Blob> {
     })?;
     // Kept as it was typed, so that no number is rounded and no key is moved.
     let json: &RawValue = serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(|error| {
-        Exit::Usage.because(format!(
-            "The value is not JSON: {error}. Text needs straight double quotes inside the shell's, as in '\"text\"'."
-        ))
+        Exit::Usage.because(match &value.value_file {
+            Some(path) => format!("{} is not JSON: {error}.", path.display()),
+            None => format!(
+                "The value is not JSON: {error}. Text needs straight double quotes inside the shell's, as in '\"text\"'."
+            ),
+        })
     })?;
     Ok(java::stored_value(Some(json.get().as_bytes()).filter(|json| *json != b"null")))
 }

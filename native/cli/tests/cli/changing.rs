@@ -114,6 +114,20 @@ fn an_outcome_is_replaced_only_if_nothing_has_begun_since() {
 }
 
 #[test]
+fn a_signal_for_an_overdue_gather_gets_a_warning() {
+    let desk = Desk::stored();
+    assert!(desk.text("signal j stored timed-gather never --value 1 --dry-run").contains("too late"));
+    assert!(!desk.text("signal j stored dormant approval --value 1 --dry-run").contains("too late"));
+}
+
+#[test]
+fn a_file_that_is_not_json_is_named() {
+    let desk = Desk::stored();
+    desk.write("value.json", b"{\"id\": 1,}");
+    desk.fails("resolve j stored cut-off again --value-file value.json --yes", 2, "value.json is not JSON");
+}
+
+#[test]
 fn a_call_and_its_trace_outlive_their_action() {
     let desk = Desk::empty();
     desk.open().apply(&given_up(1, "expired", "pay")[1..]).unwrap();

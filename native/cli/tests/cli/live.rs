@@ -19,6 +19,9 @@ fn a_running_call_is_unknown_only_once_its_writer_is_gone() {
     let journal = desk.open();
     let calls = [started(0, 1, "earlier", 6), started(0, 1, "now", 7), put(0, keys::BOOT, &7_u64)];
     journal.apply(accepted(0, 1, "order", b"1").iter().chain(&calls)).unwrap();
+    // While a writer starts, the boot number is still that of the one before.
+    assert_eq!(column(&desk.json("unknown j")["calls"], "id"), ["now", "earlier"]);
+    journal.claim();
     let before = desk.files();
     assert_eq!(column(&desk.json("unknown j")["calls"], "id"), ["earlier"]);
     assert_eq!(desk.json("stats j")["journal"]["kind"], "live");

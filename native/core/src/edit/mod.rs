@@ -12,7 +12,7 @@ use crate::{
     encoding::encode_record,
     error::Error,
     journal::{Reader, keys, segment::Mutation},
-    record::{ActionRecord, ActionState, Deed, Happening, Intervention, Outcome, StepRecord},
+    record::{ActionRecord, ActionState, Deed, Happening, Intervention, Outcome, Step, StepRecord},
     types::{Blob, Millis, Name, Text, Uid},
 };
 
@@ -121,7 +121,11 @@ impl Draft<'_> {
         let settled_at = step.history.iter().rfind(|mark| mark.what != Happening::Orphaned).map_or(0, |mark| mark.at);
         let mut acted = false;
         self.journal.steps(uid, |other, bytes| {
-            let StepRecord { history, .. } = self.journal.decode(bytes)?;
+            let StepRecord { step, history } = self.journal.decode(bytes)?;
+            // A race is decided before the action sees its winner's value.
+            if matches!(step, Step::Race(_)) {
+                return Ok(());
+            }
             // What an action's code can do to a step is to begin it or to cancel it.
             let mut deeds =
                 history.iter().enumerate().filter(|(at, mark)| *at == 0 || mark.what == Happening::Cancelled);

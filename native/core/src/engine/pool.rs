@@ -80,6 +80,8 @@ impl Pool {
             self.summon(true);
             if job.timed {
                 self.hub.inbox.push(Input::Began { job: job.id, at: self.hub.clock.now() });
+                // The worker that was summoned may be waiting for this very thread.
+                self.hub.want_tick();
             }
             if !self.summoned.load(SeqCst) {
                 self.hub.announce();

@@ -81,6 +81,12 @@ impl Directory {
         }
     }
 
+    /// Tells whether the writer has got as far as [`SyncMark::claim`].
+    pub fn is_claimed(&self) -> bool {
+        File::open(self.path.join(SYNCED_FILE))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -148,6 +154,11 @@ pub struct SyncMark(File);
 impl SyncMark {
     pub fn advance(&self, sequence: u64) -> io::Result<()> {
         self.0.write_all_at(&sync_mark(sequence), 0)
+    }
+
+    /// Locks the file, as a sign to readers. If that fails, they only take running calls for ones that were cut off.
+    pub fn claim(&self) {
+        let _ = lock_for_writing(&self.0);
     }
 }
 

@@ -70,6 +70,11 @@ impl Journal {
         Ok(self.db.latest_sequence_number())
     }
 
+    /// Tells readers that the stored boot number is now this writer's, and no longer that of one which died.
+    pub fn claim(&self) {
+        self.files.iter().for_each(|(mark, _)| mark.claim());
+    }
+
     /// Makes the writes up to `sequence` durable. Other threads may write meanwhile.
     pub fn sync(&self, sequence: u64) -> Result<()> {
         let Some((mark, _)) = &self.files else { return Ok(()) };

@@ -22,6 +22,7 @@ pub struct Snapshot {
     reader: Reader,
     pub(super) directory: Directory,
     live: bool,
+    claimed: bool,
 }
 
 impl Snapshot {
@@ -34,7 +35,9 @@ impl Snapshot {
             let read = if before.live { follow(&directory) } else { recover(&directory) };
             let undisturbed = Opening::of(&directory)? == before;
             match read {
-                Ok(reader) if undisturbed => return Ok(Self { reader, directory, live: before.live }),
+                Ok(reader) if undisturbed => {
+                    return Ok(Self { reader, directory, live: before.live, claimed: before.claimed });
+                }
                 Err(error) if undisturbed && !before.live => return Err(error),
                 Err(error) if undisturbed => trouble = error,
                 _ => {}
@@ -48,7 +51,7 @@ impl Snapshot {
     pub fn hold(path: &Path) -> Result<Self> {
         let directory = Directory::existing(path)?;
         directory.exclude_writers()?;
-        Ok(Self { reader: recover(&directory)?, directory, live: false })
+        Ok(Self { reader: recover(&directory)?, directory, live: false, claimed: false })
     }
 
     pub fn is_live(&self) -> bool {
@@ -57,7 +60,7 @@ impl Snapshot {
 
     /// Names the engine whose started calls were running, and not cut off.
     pub fn running_boot(&self) -> Result<Option<u64>> {
-        if self.live { self.get(keys::BOOT) } else { Ok(None) }
+        if self.live && self.claimed { self.get(keys::BOOT) } else { Ok(None) }
     }
 }
 
@@ -73,12 +76,13 @@ impl Deref for Snapshot {
 #[derive(PartialEq)]
 struct Opening {
     live: bool,
+    claimed: bool,
     manifest: String,
 }
 
 impl Opening {
     fn of(directory: &Directory) -> Result<Self> {
-        Ok(Self { live: directory.has_writer()?, manifest: manifest_name(directory) })
+        Ok(Self { live: directory.has_writer()?, claimed: directory.is_claimed(), manifest: manifest_name(directory) })
     }
 }
 

@@ -191,7 +191,7 @@ impl<'a> Simulation<'a> {
                     signal: self.signal(spec.node as HandleId).cloned(),
                     spec,
                 };
-                let definitions = specs.into_iter().map(define).collect();
+                let definitions: Vec<_> = specs.into_iter().map(define).collect();
                 assert_eq!(self.machine.begin_await(self.now, definitions, root as NodeId, label(root)), Ok(()));
             }
             Request::Cancel(handles) => handles.into_iter().for_each(|at| self.machine.cancel(self.now, at as NodeId)),

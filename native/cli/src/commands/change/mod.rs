@@ -80,8 +80,11 @@ fn preview(target: &Target, request: &Request) -> Result<(Plan, Preview)> {
         Change::Resolve { call: id, .. } | Change::Signal { id, .. } => Some(id),
         Change::Retry => action.summary.failed_call.as_ref(),
     };
+    let overdue = |step: &Step| step.kind == "gather" && step.due_at.is_some_and(|due| due.0 <= request.at);
+    let may_be_late = matches!(request.change, Change::Signal { .. }) && action.steps.iter().any(overdue);
     let before = action.steps.into_iter().find(|step| Some(&step.id) == id);
-    let (effect, description) = wording::effect(&request.change, &planned.effect);
+    let (effect, mut description) = wording::effect(&request.change, &planned.effect);
+    description.extend(may_be_late.then(|| wording::LATE_FOR_GATHER.to_owned()));
     Ok((planned, Preview { identity: action.summary.identity, before, effect, description, applied: false }))
 }
 

@@ -12,6 +12,9 @@ use crate::{
     problem::{Exit, Problem},
 };
 
+pub const LATE_FOR_GATHER: &str =
+    "A timed gather of this action is past its deadline. If the signal is in that, it comes too late.";
+
 /// Returns the effect's name in JSON, and its sentences.
 pub fn effect(change: &Change, effect: &Effect) -> (&'static str, Vec<String>) {
     let given = given(change);

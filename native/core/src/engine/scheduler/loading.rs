@@ -21,6 +21,7 @@ const PRELOADED_BYTES: usize = 4 << 10;
 impl Scheduler {
     pub(super) fn recover(&mut self) -> Result<()> {
         self.writer.change_locally(keys::BOOT, Some(&encode_record(&self.rules.boot)));
+        self.writer.current()?.claim();
         Arc::clone(&self.journal).unfinished(|name, record| {
             if self.config.actions.contains(&name.action) {
                 self.adopt(&Arc::new(name), record);

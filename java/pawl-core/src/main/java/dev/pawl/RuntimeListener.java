@@ -32,7 +32,8 @@ public interface RuntimeListener {
     }
 
     /**
-     * An attempt's code, or the stage that it returned, has ended. Called once for each {@link #attemptStarted}.
+     * An attempt's code, or the stage that it returned, has ended. Called once for each {@link #attemptStarted}. For
+     * a stage that Pawl cancels, other interrupts wait for this to return.
      *
      * @param failure what it threw, which for a reconciler may be a {@link Verdict}
      */

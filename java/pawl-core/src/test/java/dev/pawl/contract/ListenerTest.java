@@ -3,6 +3,7 @@ package dev.pawl.contract;
 import static dev.pawl.contract.Calls.quickRetries;
 import static dev.pawl.contract.Calls.thrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pawl.CallInfo;
 import dev.pawl.DurableCallable;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +46,50 @@ class ListenerTest extends RuntimeFixture {
                         "end pay@2",
                         "SUCCEEDED");
         assertThat(commits).hasValueGreaterThanOrEqualTo(3);
+    }
+
+    @Test
+    void listenerThatSwallowsAnInterruptDoesNotHideItFromTheCall() throws Exception {
+        options.listener(new RuntimeListener() {
+            @Override
+            public AutoCloseable attemptStarted(Attempt attempt) {
+                try {
+                    new CountDownLatch(1).await();
+                } catch (InterruptedException e) {
+                    effects.add("swallowed");
+                }
+                return null;
+            }
+        });
+
+        start(ctx -> ctx.durableExecute(effects.stuck("pay").withTimeout(BRIEF)));
+
+        heard.await("end pay@1 InterruptedException");
+        assertThat(effects.all()).contains("swallowed");
+    }
+
+    @Test
+    void listenerThatClosesDuringACloseDoesNotHoldItUp() throws Exception {
+        options.listener(new RuntimeListener() {
+            @Override
+            public void runEnded(Run run, Ending ending, Throwable failure) {
+                runtime.close();
+            }
+        });
+        Started<String> started = start(ctx -> ctx.durableExecute(DurableCallable.of("pay", String.class, () -> {
+            effects.add("pay");
+            gate.pass();
+            return "paid";
+        })));
+        effects.await("pay");
+
+        CompletableFuture<Void> closed =
+                CompletableFuture.runAsync(() -> runtime.close(NEVER), task -> new Thread(task).start());
+        Waiting.until("closing has begun", () -> catchThrowable(runtime::stats) != null);
+        gate.open();
+
+        assertThat(started.result()).isEqualTo("paid");
+        assertThat(closed).succeedsWithin(Waiting.PATIENCE);
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -204,6 +205,38 @@ class SuspensionTest extends RuntimeFixture {
         } else {
             ctx.sleep("sleep", Duration.ZERO).await();
         }
+    }
+
+    @Test
+    void errorInsideAnAwaitStopsOnlyItsAction() throws Exception {
+        AtomicBoolean armed = new AtomicBoolean();
+        // An await compares the context class loader with the one from before, which makes a place to fail.
+        ClassLoader failing = new ClassLoader(getClass().getClassLoader()) {
+            @Override
+            public boolean equals(Object other) {
+                if (armed.getAndSet(false)) {
+                    throw new StackOverflowError();
+                }
+                return super.equals(other);
+            }
+
+            @Override
+            public int hashCode() {
+                return super.hashCode();
+            }
+        };
+        Action<Boolean, Void> action = Action.ofVoid("sleep", Boolean.class, (ctx, fails) -> {
+            Thread.currentThread().setContextClassLoader(failing);
+            ctx.sleep("first", Duration.ZERO).await();
+            Thread.currentThread().setContextClassLoader(failing.getParent());
+            armed.set(fails);
+            ctx.sleep("second", Duration.ZERO).await();
+        });
+        open(action);
+
+        assertThat(failureOf(runtime.submit(action, "1", true))).isInstanceOf(StackOverflowError.class);
+
+        assertThat(runtime.submit(action, "2", false)).succeedsWithin(Waiting.PATIENCE);
     }
 
     @Test

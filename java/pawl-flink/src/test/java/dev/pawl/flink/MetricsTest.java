@@ -22,7 +22,7 @@ class MetricsTest extends JobTest {
         awaitResults("a1=1");
 
         job.awaitMetric("started", 2);
-        assertThat(HEARD).containsExactly("a1 pay", "a1 ship");
+        assertThat(HEARD).containsExactly("a1 a1-pay", "a1 a1-ship");
     }
 
     @Test

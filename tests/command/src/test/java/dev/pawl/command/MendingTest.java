@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pawl.Action;
 import dev.pawl.CallInfo;
 import dev.pawl.DurableCallable;
+import dev.pawl.DurableFuture;
 import dev.pawl.DurableRuntime;
 import dev.pawl.MisuseException;
 import dev.pawl.UnknownOutcomeException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -125,6 +127,28 @@ class MendingTest {
         pawl.run("signal", "wait", "17", "answer", "--value", "\"yes\"", "--yes");
 
         assertThat(result(waits)).isEqualTo("yes");
+    }
+
+    @Test
+    void signalOfTheWrongTypeCanBeCorrectedAfterItHasWonARace() throws Exception {
+        Action<String, String> races = Action.of("race", String.class, String.class, (ctx, input) -> {
+            DurableFuture<Boolean> approval = ctx.signal("approval", Boolean.class);
+            ctx.race("race", List.of(approval, ctx.sleep("tomorrow", Duration.ofDays(1))))
+                    .winner();
+            return "approved: " + approval.await();
+        });
+        try (DurableRuntime runtime = DurableRuntime.open(pawl.journal(), races)) {
+            var unused = runtime.submit(races, "17", "");
+            Requests.untilWaiting(runtime, races, "17", "approval");
+        }
+        pawl.run("signal", "race", "17", "approval", "--value", "[]", "--yes");
+        try (DurableRuntime runtime = DurableRuntime.open(pawl.journal(), races)) {
+            assertThatThrownBy(() -> runtime.resume(races, "17").get()).hasCauseInstanceOf(MisuseException.class);
+        }
+
+        pawl.run("signal", "race", "17", "approval", "--value", "true", "--yes");
+
+        assertThat(result(races)).isEqualTo("approved: true");
     }
 
     @Test

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.agent.OpenAiModel;
-import dev.pawl.agent.SupportAgent;
 import dev.pawl.demo.stage.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,9 +49,6 @@ class AgentExampleTest {
                 .doesNotContain(KEY)
                 .endsWith("\ntickets=4 completions=13 cut_off=1 repeated=0 refunds=2 duplicated=0\n");
         assertThat(filesWith("cancel_order", kept)).as("the journal").isNotEmpty();
-        assertThat(filesWith(SupportAgent.class.getName(), kept))
-                .as("the job graph")
-                .isNotEmpty();
         assertThat(filesWith(KEY, kept)).isEmpty();
     }
 

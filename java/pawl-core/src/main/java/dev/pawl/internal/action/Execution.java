@@ -202,7 +202,12 @@ final class Execution implements RuntimeListener.Run {
     void await(Handle<?> handle) {
         if (!handle.isSettled()) {
             awaited = handle;
-            giveWay();
+            try {
+                giveWay();
+            } finally {
+                // Suspending can fail, also by a stack overflow, and the driver must not resume code that has ended.
+                awaited = null;
+            }
             Throwable cause = stopCause.get();
             if (cause instanceof MisuseException) {
                 throw (MisuseException) cause;
@@ -227,7 +232,6 @@ final class Execution implements RuntimeListener.Run {
         try {
             fiber.suspend();
         } catch (CannotSuspendException e) {
-            awaited = null;
             throw misuse("The code of " + name + " awaited " + e.getMessage(), null);
         } finally {
             takeTurn();

@@ -79,6 +79,9 @@ final class Job<T extends @Nullable Object> implements RuntimeListener.Attempt {
         CurrentCall.enter(this);
         Runnable closeScopes = call.execution.driver.listeners.attemptStarted(this);
         try {
+            if (!call.execution.driver.listeners.isEmpty()) {
+                renewInterrupt();
+            }
             Simulation simulation = call.execution.driver.settings.simulation;
             Callable<? extends CompletionStage<T>> start = call.spec.start();
             if (start != null && !reconcile && simulation == null) {
@@ -122,6 +125,13 @@ final class Job<T extends @Nullable Object> implements RuntimeListener.Attempt {
     synchronized void leaveWorker() {
         worker = null;
         boolean unused = Thread.interrupted();
+    }
+
+    /** A listener may have swallowed it. */
+    private synchronized void renewInterrupt() {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void follow(CompletionStage<T> started, Consumer<byte[]> later) {

@@ -43,9 +43,13 @@ final class DriverLoop {
         }
     }
 
+    boolean isCurrentThread() {
+        return thread.equals(Thread.currentThread());
+    }
+
     /** A listener runs on the driver, so it would wait for itself. */
     void requireOtherThread() {
-        if (thread.equals(Thread.currentThread()) && stopCause.get() == null) {
+        if (isCurrentThread() && stopCause.get() == null) {
             throw new IllegalStateException("A listener cannot wait for its runtime. Do that on another thread");
         }
     }

@@ -155,7 +155,7 @@ public final class EmbeddedRuntime implements DurableRuntime {
         requireMayWait();
         if (!closing.compareAndSet(false, true)) {
             // A second closer must not cut the first one's grace short, and the first may be waiting for this thread.
-            if (!CurrentCall.isActive() && !Callers.isCompleter()) {
+            if (!CurrentCall.isActive() && !Callers.isCompleter() && !loop.isCurrentThread()) {
                 closed.join();
             }
             return;
