@@ -217,12 +217,12 @@ class SuspensionTest extends RuntimeFixture {
                 if (armed.getAndSet(false)) {
                     throw new StackOverflowError();
                 }
-                return super.equals(other);
+                return this == other;
             }
 
             @Override
             public int hashCode() {
-                return super.hashCode();
+                return System.identityHashCode(this);
             }
         };
         Action<Boolean, Void> action = Action.ofVoid("sleep", Boolean.class, (ctx, fails) -> {
