@@ -94,13 +94,13 @@ impl Committer {
         }
     }
 
-    /// Serves what is queued on this thread, unless a commit is under way. Returns whether that launched a job.
-    pub fn serve_here(&self) -> Result<bool> {
+    /// Serves what is queued on this thread, unless a commit is under way.
+    pub fn serve_here(&self) -> Result<()> {
         match self.state.try_lock() {
             Some(mut state) => self.serve(&mut state),
             None => {
                 self.wake();
-                Ok(false)
+                Ok(())
             }
         }
     }
@@ -111,21 +111,21 @@ impl Committer {
         self.thread.unpark();
     }
 
-    fn serve(&self, state: &mut Option<State>) -> Result<bool> {
+    fn serve(&self, state: &mut Option<State>) -> Result<()> {
         match state {
             Some(state) if !self.hub.commits.is_empty() => self.hub.guard(|| state.commit(&self.hub)),
-            _ => Ok(false),
+            _ => Ok(()),
         }
     }
 }
 
 impl State {
-    fn commit(&mut self, hub: &Hub) -> Result<bool> {
+    fn commit(&mut self, hub: &Hub) -> Result<()> {
         if let Some(log) = self.shared_log {
             thread::sleep(self.next_append.saturating_duration_since(Instant::now()));
             self.next_append = Instant::now() + Duration::from_millis(log.linger);
         }
-        let Some(commit) = iter::from_fn(|| hub.commits.pop()).reduce(Commit::absorb) else { return Ok(false) };
+        let Some(commit) = iter::from_fn(|| hub.commits.pop()).reduce(Commit::absorb) else { return Ok(()) };
         let Commit { sequence, mutations, jobs, mut events } = commit;
         hub.check()?;
         let target = if self.shared_log.is_some() { self.durable + mutations.len() as u64 } else { sequence };
@@ -143,9 +143,8 @@ impl State {
                 events.insert(0, Event::Committed { nanos: began.elapsed().as_nanos() as u64 });
             }
         }
-        let launches = !jobs.is_empty();
         self.pool.launch(jobs);
         hub.publish(events);
-        Ok(launches)
+        Ok(())
     }
 }

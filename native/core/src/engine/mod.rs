@@ -6,7 +6,6 @@ mod host;
 mod hub;
 mod pool;
 mod scheduler;
-mod spin;
 mod timer;
 mod writer;
 
@@ -28,7 +27,6 @@ use self::{
     hub::{Hub, Input},
     pool::Pool,
     scheduler::Scheduler,
-    spin::Spin,
     writer::Writer,
 };
 use crate::{
@@ -59,16 +57,14 @@ impl Core {
 
     /// The driver's turn. With few calls under way it syncs by itself: it would only wait, and waking the commit thread
     /// costs a good part of a sync. With many, it has their results to work on meanwhile.
-    ///
-    /// Returns whether it has launched a call itself.
-    fn pump_for_driver(&self, commands: Vec<Command>) -> Result<bool> {
+    fn pump_for_driver(&self, commands: Vec<Command>) -> Result<()> {
         let idle =
             self.with_scheduler_only(|scheduler| scheduler.pump(commands).map(|()| scheduler.is_nearly_idle()))?;
         if idle && self.hub.events.is_empty() {
             return self.committer.serve_here();
         }
         self.committer.wake();
-        Ok(false)
+        Ok(())
     }
 
     /// Leaves it to the caller to have the commits served that `work` asks for.
@@ -87,7 +83,7 @@ struct Threads {
 
 pub struct Engine {
     core: Arc<Core>,
-    driver: Mutex<(Parker, Spin)>,
+    driver: Mutex<Parker>,
     threads: Mutex<Option<Threads>>,
 }
 
@@ -119,11 +115,7 @@ impl Engine {
             runtime.shutdown_timeout(WORKER_EXIT_WAIT);
         })
         .inspect_err(|_| core.committer.close())?;
-        Ok(Self {
-            core,
-            driver: Mutex::new((driver, Spin::new())),
-            threads: Mutex::new(Some(Threads { commit, timer })),
-        })
+        Ok(Self { core, driver: Mutex::new(driver), threads: Mutex::new(Some(Threads { commit, timer })) })
     }
 
     /// The driver's round: applies its commands, and waits up to `wait` for an event. Only one thread may wait.
@@ -132,7 +124,7 @@ impl Engine {
         let deadline = wait.and_then(|wait| std::time::Instant::now().checked_add(wait));
         loop {
             let pumped = if commands.is_empty() && hub.inbox.is_empty() {
-                hub.check().map(|()| false)
+                hub.check()
             } else {
                 self.core.pump_for_driver(std::mem::take(&mut commands))
             };
@@ -140,15 +132,10 @@ impl Engine {
             if !hub.events.is_empty() {
                 return Ok(());
             }
-            let launched = pumped?;
-            let (parker, spin) = &mut *self.driver.lock();
-            if launched {
-                spin.until(|| !hub.inbox.is_empty());
-            }
+            pumped?;
             match deadline {
-                _ if launched && !hub.inbox.is_empty() => {}
-                None => parker.park(),
-                Some(deadline) if deadline > std::time::Instant::now() => parker.park_deadline(deadline),
+                None => self.driver.lock().park(),
+                Some(deadline) if deadline > std::time::Instant::now() => self.driver.lock().park_deadline(deadline),
                 Some(_) => return Ok(()),
             }
         }
