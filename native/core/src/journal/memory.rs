@@ -36,7 +36,7 @@ impl Journal {
         let reader = Reader { db: DB::open(&options, absolute).map_err(failed)?, directory: name.to_owned() };
         let mut write_options = WriteOptions::new();
         write_options.disable_wal(true);
-        let journal = Arc::new(Self { reader, write_options, files: None });
+        let journal = Arc::new(Self::new(reader, write_options, None));
 
         let mut in_use = IN_USE.lock();
         in_use.retain(|_, other| other.strong_count() > 0);

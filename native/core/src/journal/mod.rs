@@ -16,6 +16,7 @@ pub mod verify;
 
 use std::{ops::Deref, path::Path};
 
+use parking_lot::Mutex;
 use rocksdb::{DB, WriteBatch, WriteOptions};
 
 pub use self::{directory::FORMAT, reader::Reader};
@@ -24,7 +25,7 @@ use self::{
     reader::database_error,
     trial::Trial,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Whether RocksDB keeps a log of its own. It does not when the journal is rebuilt from a shared log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,9 @@ pub enum Logging {
     Elsewhere,
 }
 
+/// How a kind of operation has failed. It is locked while one is under way.
+type Failure = Mutex<Option<Error>>;
+
 /// The one writer of a journal.
 pub struct Journal {
     // Fields drop in this order: the database must be closed before the lock is released.
@@ -40,6 +44,8 @@ pub struct Journal {
     write_options: WriteOptions,
     /// `None` for a simulation's journal in memory.
     files: Option<(SyncMark, Directory)>,
+    writing: Failure,
+    syncing: Failure,
 }
 
 impl Journal {
@@ -61,12 +67,16 @@ impl Journal {
         let mark = directory.complete()?;
         let mut write_options = WriteOptions::new();
         write_options.disable_wal(logging == Logging::Elsewhere);
-        Ok(Self { reader: Reader { db, directory: path.to_owned() }, write_options, files: Some((mark, directory)) })
+        Ok(Self::new(Reader { db, directory: path.to_owned() }, write_options, Some((mark, directory))))
+    }
+
+    fn new(reader: Reader, write_options: WriteOptions, files: Option<(SyncMark, Directory)>) -> Self {
+        Self { reader, write_options, files, writing: Failure::default(), syncing: Failure::default() }
     }
 
     /// Hands the batch to the operating system, atomically. Returns the sequence number to pass to [`Self::sync`].
     pub fn write(&self, batch: WriteBatch) -> Result<u64> {
-        self.db.write_opt(batch, &self.write_options).map_err(|error| database_error(&self.directory, &error))?;
+        self.on_the_log(&self.writing, &self.syncing, || self.db.write_opt(batch, &self.write_options))?;
         Ok(self.db.latest_sequence_number())
     }
 
@@ -78,8 +88,23 @@ impl Journal {
     /// Makes the writes up to `sequence` durable. Other threads may write meanwhile.
     pub fn sync(&self, sequence: u64) -> Result<()> {
         let Some((mark, _)) = &self.files else { return Ok(()) };
-        self.db.flush_wal(true).map_err(|error| database_error(&self.directory, &error))?;
+        self.on_the_log(&self.syncing, &self.writing, || self.db.flush_wal(true))?;
         mark.advance(sequence).map_err(|error| io_error(&self.directory, &error))
+    }
+
+    /// A write and a sync can overlap. If one fails, RocksDB fails the other without a cause, and perhaps sooner.
+    fn on_the_log(
+        &self,
+        own: &Failure,
+        other: &Failure,
+        operation: impl FnOnce() -> std::result::Result<(), rocksdb::Error>,
+    ) -> Result<()> {
+        let mut failure = own.lock();
+        let Err(error) = operation() else { return Ok(()) };
+        let first = failure.get_or_insert_with(|| database_error(&self.directory, &error)).clone();
+        drop(failure);
+        let follows = ["Seen error", "previous error"].iter().any(|words| first.to_string().contains(words));
+        Err(if follows { other.lock().clone().unwrap_or(first) } else { first })
     }
 }
 
