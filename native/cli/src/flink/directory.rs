@@ -34,6 +34,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(cannot("read", path))
 }
 
+pub fn length(path: &Path) -> Result<u64> {
+    Ok(fs::metadata(path).map_err(cannot("read", path))?.len())
+}
+
 pub fn damaged(root: &Path, detail: &str) -> Problem {
     let root = root.display();
     Exit::Damaged.because(format!("The shared log {root} is damaged: {detail}. If it is a copy, copy it again."))
@@ -43,10 +47,7 @@ fn perform(root: &Path, operation: FileOperation) -> Result<FileResult> {
     match operation {
         FileOperation::ListDirectory { directory } => Ok(FileResult::Names { names: list(&root.join(directory))? }),
         FileOperation::Read { path } => Ok(FileResult::Bytes { bytes: read(&root.join(path))?[..].into() }),
-        FileOperation::Measure { path } => {
-            let path = root.join(path);
-            Ok(FileResult::Length { length: fs::metadata(&path).map_err(cannot("read", &path))?.len() })
-        }
+        FileOperation::Measure { path } => Ok(FileResult::Length { length: length(&root.join(path))? }),
         other => Err(Error::Internal(format!("a reader of a shared log asked for {other:?}")).into()),
     }
 }

@@ -17,7 +17,11 @@ use pawl_core::{
         segment::{Mutation, Segment},
     },
     record::{CallPhase, CallRecord, Happening, Step, StepRecord},
-    shared_log::contents::{self, Contents},
+    shared_log::{
+        contents::{self, Contents},
+        names::{SegmentName, Writer},
+        series,
+    },
     store::keys::{self, Part},
 };
 
@@ -59,15 +63,18 @@ impl SharedLog {
         for part in &contents.parts {
             part.segments.iter().for_each(|name| segments.entry((part.writer, name)).or_default().push(part));
         }
-        let bytes = segments.keys().map(|(_, name)| name.length).sum();
+        let paths = segments.keys().map(|(writer, name)| writer.segment_path(name));
+        let measured = paths.map(|path| directory::length(&root.join(&path)).map(|length| (path, length)));
+        let mut unread = measured.collect::<Result<BTreeMap<_, _>>>()?;
+        let bytes = unread.values().sum();
         let bar = progress::bar("Reading the log", bytes);
         let journal = Journal::in_memory(root, MEMORY_BYTES)?;
         let mut unfenced_boots = HashSet::new();
         for ((writer, name), parts) in segments {
-            let segment = Segment::decode(&directory::read(&root.join(writer.segment_path(name)))?)
-                .map_err(|_| directory::damaged(root, &format!("the segment {name} of {writer} fails its checksum")))?;
+            let segments = read_segments(root, &writer, name)?;
             let taken = || {
-                (segment.position..).zip(&segment.mutations).filter_map(|(position, mutation)| {
+                let all = segments.iter().flat_map(|segment| (segment.position..).zip(&segment.mutations));
+                all.filter_map(|(position, mutation)| {
                     let counts =
                         parts.iter().any(|part| part.from <= position && part.groups.contains(&mutation.shard));
                     counts.then_some(mutation)
@@ -77,10 +84,18 @@ impl SharedLog {
             if !contents.is_fenced(&writer) {
                 unfenced_boots.extend(taken().filter_map(|mutation| starting_boot(mutation, keys)));
             }
-            bar.inc(name.length);
+            bar.inc(unread.remove(&writer.segment_path(name)).unwrap_or(0));
         }
         Ok(Self { directory: root.to_owned(), journal, complete: contents.complete, bytes, unfenced_boots })
     }
+}
+
+fn read_segments(root: &Path, writer: &Writer, name: &SegmentName) -> Result<Vec<Segment>> {
+    let damaged = |problem: &str| directory::damaged(root, &format!("the segment {name} of {writer} {problem}"));
+    let bytes = directory::read(&root.join(writer.segment_path(name)))?;
+    let segments = if name.is_series { series::split(&bytes, name.from, name.to) } else { Ok(vec![&bytes[..]]) };
+    let segments = segments.map_err(|reason| damaged(&format!("cannot be read: {reason}")))?;
+    segments.into_iter().map(|bytes| Segment::decode(bytes).map_err(|_| damaged("fails its checksum"))).collect()
 }
 
 /// Returns the logs in or under `directory`, which may be any from the checkpoint directory down.

@@ -100,6 +100,24 @@ fn writers_of_one_epoch_are_ordered_as_java_orders_them() {
 }
 
 #[test]
+fn a_series_that_the_operator_wrote_is_read_up_to_its_last_whole_commit() {
+    let desk = Desk::copy_of("java/pawl-flink/src/test/fixtures/format-2/log");
+    let before = desk.files();
+    assert_eq!(desk.unknown("id"), ["cut-off-ship"]);
+    assert!(desk.text("verify j").contains("intact"));
+
+    let (name, bytes) = before.iter().find(|(name, _)| name.to_string_lossy().ends_with("-series")).unwrap();
+    desk.write(name, &[bytes, &bytes[..10]].concat());
+    assert_eq!(desk.unknown("id"), ["cut-off-ship"]);
+    for (at, problem) in [(0, "is not intact"), (bytes.len() - 1, "fails its checksum")] {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 1;
+        desk.write(name, &damaged);
+        desk.fails("unknown j", 5, problem);
+    }
+}
+
+#[test]
 fn only_a_last_segment_may_be_unfinished() {
     let (desk, [_, middle, last]) = Desk::log();
     desk.write(last, b"PAWL");

@@ -10,11 +10,17 @@ use super::{
 };
 
 /// `first_time` holds until one of the writer's clean-ups has run to its end.
-pub fn clean_up(files: &mut Files, writer: Writer, position: u64, first_time: bool) -> Result<(), Stop> {
+pub fn clean_up(files: &mut Files, writer: Writer, position: u64, written: u64, first_time: bool) -> Result<(), Stop> {
     // First, so that a restore of older state is refused and never given a log with a hole.
     files.create(Point { writer, position }.floor_path())?;
-    let passed = files.segments(&[writer])?.into_iter().flatten().filter(|segment| segment.to <= position);
-    files.change(passed.map(|segment| delete(writer.segment_path(&segment))))?;
+    let segments = Vec::from_iter(files.segments(&[writer])?.remove(0));
+    let passed = segments.iter().enumerate().filter(|(index, segment)| match segments.get(index + 1) {
+        _ if !segment.is_series => segment.to <= position,
+        _ if written <= position => segment.from < written,
+        // Strictly, since a try that failed can be at its end, and a newer writer may have taken that over.
+        next => next.is_some_and(|next| next.from < position),
+    });
+    files.change(passed.map(|(_, segment)| delete(writer.segment_path(segment))))?;
 
     // After this writer's own floor, so that the last of an older writer's successors sees those of them all.
     let floors = files.floors()?;

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::{
     Refusal, Stop,
     files::Files,
-    messages::{FileOperation, LogAnswer, LogCut},
+    messages::{FileOperation, LogAnswer, LogCut, Series},
     names::{MARKERS, Point, SEALS, SegmentName, Writer},
+    series,
 };
 
 /// A job whose log is switched off has no files, and still needs an epoch.
@@ -39,9 +40,22 @@ pub fn known_writers(files: &mut Files) -> Result<BTreeSet<Writer>, Stop> {
     Ok(writers)
 }
 
-pub fn commit(files: &mut Files, writer: Writer, segment: SegmentName) -> Result<(), Stop> {
-    files.change([FileOperation::WriteSegment { path: writer.segment_path(&segment) }])?;
-    check(files, writer)
+pub fn commit(
+    files: &mut Files,
+    writer: Writer,
+    segment: SegmentName,
+    series: Option<Series>,
+) -> Result<LogAnswer, Stop> {
+    files.change([match series {
+        None => FileOperation::WriteSegment { path: writer.segment_path(&segment) },
+        Some(Series { from, length, .. }) => FileOperation::AppendSegment {
+            path: writer.segment_path(&SegmentName::series(from)),
+            offset: length,
+            header: series::header(&segment)[..].into(),
+        },
+    }])?;
+    check(files, writer)?;
+    Ok(LogAnswer::Committed { series: series.map(|series| series::extended(&series, &segment)) })
 }
 
 pub fn check(files: &mut Files, writer: Writer) -> Result<(), Stop> {

@@ -61,7 +61,7 @@ impl<'a> Files<'a> {
 
     pub fn import(&mut self, segments: Vec<SegmentImport>) -> Result<(), Stop> {
         if let Some(FileResult::Undecodable { path, reason }) = self.results.first() {
-            return Err(Refusal::Damaged(format!("the file {path} cannot be read: {reason}")).into());
+            return Err(Refusal::unreadable(path, reason).into());
         }
         self.change([FileOperation::Import { segments }])
     }

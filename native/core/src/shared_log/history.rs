@@ -8,8 +8,10 @@ use std::{
 use super::{
     Refusal, Stop,
     files::Files,
+    messages::{SegmentImport, Span},
     names::{Point, SegmentName, Writer},
     seal::Seal,
+    series::{self, Tail},
 };
 
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub(super) struct History {
     segments: BTreeMap<Writer, BTreeSet<SegmentName>>,
     /// The paths of the segments whose writing was cut off.
     pub unfinished: Vec<String>,
+    /// What is wrong after the last whole commit of a writer's last series.
+    damaged_tails: BTreeMap<Writer, Refusal>,
 }
 
 /// What counts of one writer for some key groups: the mutations of these segments from position `from` on.
@@ -29,6 +33,18 @@ pub struct Part {
     pub groups: Range<u32>,
     pub from: u64,
     pub segments: Vec<SegmentName>,
+}
+
+impl Part {
+    pub fn imports(&self) -> impl Iterator<Item = SegmentImport> {
+        self.segments.iter().map(|segment| SegmentImport {
+            path: self.writer.segment_path(segment),
+            series: segment.is_series.then_some(Span { from: segment.from, to: segment.to }),
+            from: self.from,
+            first_group: self.groups.start,
+            last_group: self.groups.end - 1,
+        })
+    }
 }
 
 impl History {
@@ -52,7 +68,9 @@ impl History {
             let mut unread = newest(&writers, groups, &claiming);
             unread.retain(|writer| !history.seals.contains_key(writer));
             if unread.is_empty() {
-                return Ok(history);
+                // For any other writer, a seal says how much counts.
+                let damage = history.seals.keys().find_map(|writer| history.damaged_tails.remove(writer));
+                return damage.map_or(Ok(history), |damage| Err(damage.into()));
             }
             let with_seal = || unread.iter().filter(|writer| sealed.contains(writer));
             for (writer, bytes) in with_seal().zip(files.read(with_seal().map(Writer::seal_path))?) {
@@ -110,12 +128,17 @@ impl History {
         self.segments.extend(writers.iter().copied().zip(files.segments(&writers)?));
         // Again, since their clean-up may still be running: a floor is written before the segments under it go.
         self.list_floors(files)?;
+        self.drop_unfinished(files, &writers)?;
+        self.find_ends_of_series(files, &writers)
+    }
 
-        // Only the last commit's files and those of a commit that was tried again can be unfinished. Such a file was
-        // never acknowledged, so no call has started on its word.
+    /// Only the last commit's files and those of a commit that was tried again can be unfinished. Such a file was never
+    /// acknowledged, so no call has started on its word.
+    fn drop_unfinished(&mut self, files: &mut Files, writers: &[Writer]) -> Result<(), Stop> {
         let mut doubtful = Vec::new();
-        for writer in writers {
-            let all: Vec<_> = self.segments_of(&writer).copied().filter(|it| it.to > self.floor(&writer)).collect();
+        for &writer in writers {
+            let counts = |it: &SegmentName| !it.is_series && it.to > self.floor(&writer);
+            let all: Vec<_> = self.segments_of(&writer).copied().filter(counts).collect();
             let commits: Vec<_> = all.chunk_by(|one, other| one.from == other.from).collect();
             for (number, tries) in commits.iter().enumerate() {
                 if tries.len() > 1 || number + 1 == commits.len() {
@@ -137,6 +160,31 @@ impl History {
         Ok(())
     }
 
+    /// A series ends where the next file begins, so only a last one is read here. An import notices if one is short.
+    fn find_ends_of_series(&mut self, files: &mut Files, writers: &[Writer]) -> Result<(), Stop> {
+        let last_of = |writer: &Writer| Some((*writer, *self.segments_of(writer).next_back()?));
+        let open: Vec<_> = writers.iter().filter_map(last_of).filter(|(_, last)| last.is_series).collect();
+        let contents = files.read(open.iter().map(|(writer, last)| writer.segment_path(last)))?;
+        let mut ends = BTreeMap::new();
+        for ((writer, last), bytes) in open.into_iter().zip(contents) {
+            let path = writer.segment_path(&last);
+            let (end, tail) = series::end(bytes, last.from);
+            match tail {
+                Tail::Nothing => {}
+                Tail::CutOff => self.unfinished.push(path),
+                Tail::Damage(reason) => drop(self.damaged_tails.insert(writer, Refusal::unreadable(&path, &reason))),
+            }
+            ends.insert(writer, end);
+        }
+        for writer in writers {
+            let nexts = self.segments_of(writer).skip(1).map(|next| next.from).chain([*ends.get(writer).unwrap_or(&0)]);
+            let ended = |(it, to): (&SegmentName, u64)| if it.is_series { SegmentName { to, ..*it } } else { *it };
+            let all = self.segments_of(writer).zip(nexts).map(ended).collect();
+            self.segments.insert(*writer, all);
+        }
+        Ok(())
+    }
+
     /// Returns the listed segments that lead from position `from` to `end` without a gap.
     pub fn part(&self, groups: &Range<u32>, from: u64, end: Point) -> Result<Part, Refusal> {
         let Point { writer, position: to } = end;
@@ -144,7 +192,12 @@ impl History {
         let mut next = from;
         for segment in self.segments_of(&writer) {
             if (segment.from..segment.to).contains(&next) && next < to {
-                segments.push(*segment);
+                // A writer that has been replaced can add to a series after its part has been sealed.
+                segments.push(if segment.is_series {
+                    SegmentName { to: segment.to.min(to), ..*segment }
+                } else {
+                    *segment
+                });
                 next = segment.to;
             }
         }

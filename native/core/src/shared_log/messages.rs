@@ -24,11 +24,23 @@ pub enum LogTask {
     /// Imports what was logged after the restored snapshot, and seals it.
     TakeOver { writer: String, restored: Vec<LogCut> },
     /// Writes a segment of `length` bytes. Its calls may start once this is done. `retry` counts the failed tries.
-    Commit { writer: String, from: u64, to: u64, length: u64, retry: u32 },
+    /// `series` is what the last commit gave, unless a clean-up has begun since.
+    Commit { writer: String, from: u64, to: u64, length: u64, retry: u32, can_append: bool, series: Option<Series> },
     /// Is refused if the writer may no longer write.
     CheckFence { writer: String },
     /// Every retained checkpoint was taken by this writer, at or after `position`.
-    CleanUp { writer: String, position: u64, first_time: bool },
+    /// `written` is the end of the last commit that has begun.
+    CleanUp { writer: String, position: u64, written: u64, first_time: bool },
+    /// Gives the segments in the bytes of a series that is imported.
+    Split { bytes: Blob, from: u64, to: u64 },
+}
+
+/// A file that can take further commits. It has `length` bytes so far.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub from: u64,
+    pub to: u64,
+    pub length: u64,
 }
 
 /// What one subtask's snapshot says about the log. Snapshots store it, so a change needs a new savepoint format.
@@ -64,6 +76,12 @@ pub enum LogAnswer {
     TakenOver {
         unfinished_segments: Vec<String>,
     },
+    Committed {
+        series: Option<Series>,
+    },
+    Segments {
+        segments: Vec<Blob>,
+    },
     Done,
 }
 
@@ -79,6 +97,10 @@ pub enum FileOperation {
     Write { path: String, bytes: Blob },
     /// As `Write`, with the commit's bytes, which the caller has kept.
     WriteSegment { path: String },
+    /// Writes `header` and then the commit's bytes at `offset`, and makes them durable. Only offset 0 creates the file.
+    AppendSegment { path: String, offset: u64, header: Blob },
+    /// Makes a file durable that another writer has written.
+    Sync { path: String },
     /// What is not there counts as deleted.
     Delete { path: String, recursive: bool },
     /// Reads the segments and applies them in this order. Gives `Undecodable` for the first that is.
@@ -89,9 +111,17 @@ pub enum FileOperation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SegmentImport {
     pub path: String,
+    /// For a series, what `Split` needs.
+    pub series: Option<Span>,
     pub from: u64,
     pub first_group: u32,
     pub last_group: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub from: u64,
+    pub to: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

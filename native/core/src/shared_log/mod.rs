@@ -12,6 +12,7 @@ mod history;
 pub mod messages;
 pub mod names;
 mod seal;
+pub mod series;
 mod stop;
 mod takeover;
 
@@ -29,7 +30,7 @@ use crate::error::{Error, Result};
 /// Leads each marker, floor and seal. Only a seal's is read, so a log has the format of its newest seals.
 pub const FORMAT: u32 = 2;
 
-/// Returns what the caller must do next. Fails only for a request that no correct caller sends.
+/// Returns what the caller must do next. Fails only for a request that no correct caller sends, or a damaged series.
 pub fn answer(request: &LogRequest) -> Result<LogAnswer> {
     match run(request) {
         Ok(answer) => Ok(answer),
@@ -50,16 +51,18 @@ fn run(LogRequest { log, task, results }: &LogRequest) -> std::result::Result<Lo
             return fence::begin((!log.is_empty()).then_some(files), *first_group, *last_group, *nonce, restored);
         }
         LogTask::TakeOver { writer, restored } => return takeover::take_over(files, log, writer.parse()?, restored),
-        LogTask::Commit { writer, from, to, length, retry } => {
-            fence::commit(
-                files,
-                writer.parse()?,
-                SegmentName { from: *from, to: *to, length: *length, retry: *retry },
-            )?;
+        LogTask::Commit { writer, from, to, length, retry, can_append, series } => {
+            let segment = SegmentName::single(*from, *to, *length, *retry);
+            let series = series::choose(*series, &segment).filter(|_| *can_append);
+            return fence::commit(files, writer.parse()?, segment, series);
+        }
+        LogTask::Split { bytes, from, to } => {
+            let segments = series::split(bytes, *from, *to).map_err(Stop::Malformed)?;
+            return Ok(LogAnswer::Segments { segments: segments.into_iter().map(Into::into).collect() });
         }
         LogTask::CheckFence { writer } => fence::check(files, writer.parse()?)?,
-        LogTask::CleanUp { writer, position, first_time } => {
-            clean_up::clean_up(files, writer.parse()?, *position, *first_time)?;
+        LogTask::CleanUp { writer, position, written, first_time } => {
+            clean_up::clean_up(files, writer.parse()?, *position, *written, *first_time)?;
         }
     }
     Ok(LogAnswer::Done)

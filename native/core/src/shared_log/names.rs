@@ -1,10 +1,11 @@
-//! The names of the log's files. They are those of format 1, or a marker would not stop a writer of that format.
+//! The names of the log's files. All but the last are those of format 1, or a marker would not stop such a writer.
 //!
 //! ```text
 //! markers/WRITER                    a writer has begun, and older ones must stop
 //! seals/WRITER                      the history that it took over
 //! floors/WRITER@POSITION            the log before this point is gone
 //! segments/WRITER/FROM-TO-LENGTH    one commit
+//! segments/WRITER/FROM-series       the commits from there up to the next file
 //! ```
 
 use std::{fmt, ops::Range, str::FromStr};
@@ -16,6 +17,7 @@ pub(super) const SEALS: &str = "seals";
 pub(super) const FLOORS: &str = "floors";
 pub(super) const SEGMENTS: &str = "segments";
 
+const SERIES: &str = "-series";
 const LAST_GROUP: u32 = i32::MAX.cast_unsigned();
 
 /// One subtask's time as the owner of some key groups. Of two that share a key group, the greater one is the newer.
@@ -96,27 +98,43 @@ impl fmt::Display for Writer {
     }
 }
 
-/// One commit: the mutations from position `from` up to `to`.
+/// A file of the mutations from position `from` up to `to`: one commit, or a [series](super::series) of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SegmentName {
-    pub(super) from: u64,
-    pub(super) to: u64,
+    pub from: u64,
+    /// The name of a series has neither this nor its length. Until its end has been found, it counts as empty.
+    pub to: u64,
     /// In bytes. It tells a write that was cut off from damage.
-    pub length: u64,
+    pub(super) length: u64,
     /// A write that failed may have landed and been taken over, so each further try has a name of its own.
     pub(super) retry: u32,
+    pub is_series: bool,
 }
 
 impl SegmentName {
+    pub(super) fn single(from: u64, to: u64, length: u64, retry: u32) -> Self {
+        Self { from, to, length, retry, is_series: false }
+    }
+
+    pub(super) fn series(from: u64) -> Self {
+        Self { from, to: from, length: 0, retry: 0, is_series: true }
+    }
+
     pub(super) fn from_name(name: &str) -> Option<Self> {
+        if let Some(from) = name.strip_suffix(SERIES) {
+            return number(from).map(Self::series);
+        }
         let (name, retry) = name.split_once('_').unwrap_or((name, "0"));
         let [from, to, length] = fields(name)?;
-        Some(Self { from: number(from)?, to: number(to)?, length: number(length)?, retry: number(retry)? })
+        Some(Self::single(number(from)?, number(to)?, number(length)?, number(retry)?))
     }
 }
 
 impl fmt::Display for SegmentName {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_series {
+            return write!(formatter, "{:016}{SERIES}", self.from);
+        }
         write!(formatter, "{:016}-{:016}-{}", self.from, self.to, self.length)?;
         if self.retry > 0 { write!(formatter, "_{}", self.retry) } else { Ok(()) }
     }

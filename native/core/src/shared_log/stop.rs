@@ -33,6 +33,10 @@ impl From<Refusal> for Stop {
 const NO_EXPIRY: &str = "A lifecycle rule of the bucket must leave this directory out: Pawl needs some files for good.";
 
 impl Refusal {
+    pub(super) fn unreadable(path: &str, reason: &str) -> Self {
+        Self::Damaged(format!("the file {path} cannot be read: {reason}"))
+    }
+
     /// Says what happened, and what the job's owner can do.
     pub fn message(&self, log: &str) -> String {
         match self {

@@ -2,13 +2,13 @@
 //!
 //! This also migrates a log of format 1: the new seal is the only file that says 2, and no earlier one changes.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::{
-    Part, Refusal, Stop, fence,
+    Refusal, Stop, fence,
     files::Files,
     history::History,
-    messages::{LogAnswer, LogCut, SegmentImport},
+    messages::{FileOperation, LogAnswer, LogCut},
     names::{MARKERS, Point, SEALS, SEGMENTS, Writer},
     seal::Seal,
 };
@@ -19,6 +19,13 @@ struct Run {
     /// How far the restored snapshot goes.
     start: Point,
     ends: Vec<Point>,
+}
+
+struct Imported {
+    runs: Vec<Run>,
+    /// Of each writer's part.
+    last_files: BTreeSet<String>,
+    unfinished_segments: Vec<String>,
 }
 
 /// Comes before the marker, so that a restore that will be refused does not stop the job that is running.
@@ -44,7 +51,10 @@ pub fn inspect(files: &mut Files, log: &str, groups: &Range<u32>, restored: &[Lo
 pub fn take_over(files: &mut Files, log: &str, writer: Writer, restored: &[LogCut]) -> Result<LogAnswer, Stop> {
     fence::check(files, writer)?;
     // Before the seal, so that a history that cannot be read is never sealed.
-    let (runs, unfinished_segments) = import(files, log, &writer.groups(), restored, |other| *other < writer)?;
+    let Imported { runs, last_files, unfinished_segments } =
+        import(files, log, &writer.groups(), restored, |other| *other < writer)?;
+    // A writer that was killed in a commit can have left it whole, and only in this machine's cache.
+    files.change(last_files.into_iter().map(|path| FileOperation::Sync { path }))?;
     let mut seal = Seal::default();
     runs.iter().for_each(|run| seal.add(run.groups.start, &run.ends));
     files.write(writer.seal_path(), &seal.encode())?;
@@ -53,14 +63,13 @@ pub fn take_over(files: &mut Files, log: &str, writer: Writer, restored: &[LogCu
     Ok(LogAnswer::TakenOver { unfinished_segments })
 }
 
-/// Returns the history of `groups`, and the paths of the segments whose writing was cut off.
 fn import(
     files: &mut Files,
     log: &str,
     groups: &Range<u32>,
     restored: &[LogCut],
     is_older: impl Fn(&Writer) -> bool,
-) -> Result<(Vec<Run>, Vec<String>), Stop> {
+) -> Result<Imported, Stop> {
     let sealed = files.writers(SEALS)?;
     // Segments too, since they can outlast their writer's marker and seal.
     let mut others = files.writers(MARKERS)?;
@@ -76,15 +85,16 @@ fn import(
         needed.extend(ends[first..].iter().filter(|end| from(end) < end.position).map(|end| (groups, from(end), *end)));
     }
     history.list_segments(files, needed.iter().map(|(.., end)| end.writer))?;
-    let mut segments = Vec::new();
+    let (mut segments, mut last_files) = (Vec::new(), BTreeSet::new());
     for (groups, from, end) in needed {
         if from < history.floor(&end.writer) {
             return Err(out_of_reach().into());
         }
-        segments.extend(imports(&history.part(groups, from, end)?));
+        segments.extend(history.part(groups, from, end)?.imports());
+        last_files.extend(segments.last().map(|last| last.path.clone()));
     }
     files.import(segments)?;
-    Ok((runs, history.unfinished))
+    Ok(Imported { runs, last_files, unfinished_segments: history.unfinished })
 }
 
 fn runs(history: &History, groups: &Range<u32>, log: &str, restored: &[LogCut]) -> Result<Vec<Run>, Stop> {
@@ -106,13 +116,4 @@ fn runs(history: &History, groups: &Range<u32>, log: &str, restored: &[LogCut]) 
         }
     }
     Ok(runs)
-}
-
-fn imports(part: &Part) -> impl Iterator<Item = SegmentImport> {
-    part.segments.iter().map(|segment| SegmentImport {
-        path: part.writer.segment_path(segment),
-        from: part.from,
-        first_group: part.groups.start,
-        last_group: part.groups.end - 1,
-    })
 }

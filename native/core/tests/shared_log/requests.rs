@@ -10,18 +10,18 @@ use crate::{
     subtask::{Ending, State, Task},
 };
 
-const OLDER: &str = "0000000001-00000000000000aa-0-5";
-const WRITER: &str = "0000000002-00000000000000aa-0-5";
+pub const OLDER: &str = "0000000001-00000000000000aa-0-5";
+pub const WRITER: &str = "0000000002-00000000000000aa-0-5";
 
-fn store_with(paths: &[&str]) -> Store {
+pub fn store_with(paths: &[&str]) -> Store {
     Store(paths.iter().map(|&path| (path.to_owned(), Vec::new())).collect())
 }
 
-fn run(store: &mut Store, task: LogTask) -> LogAnswer {
+pub fn run(store: &mut Store, task: LogTask) -> LogAnswer {
     finish(store, Task::new(task))
 }
 
-fn finish(store: &mut Store, mut task: Task) -> LogAnswer {
+pub fn finish(store: &mut Store, mut task: Task) -> LogAnswer {
     loop {
         match task.step(store, &mut State::default()) {
             Some(Ending::Answered(answer)) => return answer,
@@ -31,7 +31,7 @@ fn finish(store: &mut Store, mut task: Task) -> LogAnswer {
     }
 }
 
-fn take_over(writer: &str) -> LogTask {
+pub fn take_over(writer: &str) -> LogTask {
     LogTask::TakeOver { writer: writer.to_owned(), restored: Vec::new() }
 }
 
@@ -88,7 +88,8 @@ fn a_take_over_beside_a_clean_up_has_every_commit_or_fails() {
         finish(&mut store, Task::commit(OLDER, 0, &[(0, 1)]));
         finish(&mut store, Task::commit(OLDER, 1, &[(0, 2)]));
         store.0.insert(format!("markers/{WRITER}"), Vec::new());
-        let mut clean_up = Task::new(LogTask::CleanUp { writer: OLDER.to_owned(), position: 2, first_time: true });
+        let mut clean_up =
+            Task::new(LogTask::CleanUp { writer: OLDER.to_owned(), position: 2, written: 2, first_time: true });
         let (mut task, mut state) = (Task::new(take_over(WRITER)), State::default());
 
         let early = (0..take_over_steps).find_map(|_| task.step(&mut store, &mut state));
@@ -114,7 +115,7 @@ fn cleaned_log() -> Store {
     run(&mut store, take_over(OLDER));
     finish(&mut store, Task::commit(OLDER, 0, &[(0, 1)]));
     finish(&mut store, Task::commit(OLDER, 1, &[(0, 2)]));
-    run(&mut store, LogTask::CleanUp { writer: OLDER.to_owned(), position: 1, first_time: true });
+    run(&mut store, LogTask::CleanUp { writer: OLDER.to_owned(), position: 1, written: 2, first_time: true });
     store
 }
 

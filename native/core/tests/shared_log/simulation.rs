@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pawl_core::shared_log::{
     Stop,
     contents::Contents,
-    messages::{LogAnswer, LogCut, LogTask, SegmentImport},
+    messages::{FileResult, LogAnswer, LogCut, LogTask},
 };
 
 use crate::{
@@ -30,6 +30,7 @@ pub struct Simulation {
     attempt: usize,
     parallelism: usize,
     retained: usize,
+    can_append: bool,
     snapshots: Vec<Snapshot>,
     /// What calls may have been started on.
     acknowledged: State,
@@ -45,6 +46,7 @@ impl Simulation {
     pub fn run(seed: u64) -> BTreeSet<&'static str> {
         let mut job = Self { random: seed, snapshots: vec![Snapshot::default()], ..Self::default() };
         job.retained = 1 + job.below(3);
+        job.can_append = job.below(2) == 0;
         job.restart();
         while job.now < STEPS {
             job.now += 1;
@@ -102,9 +104,13 @@ impl Simulation {
         let groups = self.subtasks[index].groups.clone();
         let mutations: Vec<_> =
             (0..=self.below(3)).map(|_| (groups.start + self.below(groups.len()) as u32, self.next())).collect();
+        // As when a series is full, or a commit is too large for one.
+        let (continues, fits) = (self.below(4) > 0, self.below(8) > 0);
         let subtask = &mut self.subtasks[index];
         if subtask.task.is_none() && !subtask.is_idle {
-            subtask.task = Some(Task::commit(&subtask.writer, subtask.logged.len(), &mutations));
+            let (from, series) = (subtask.logged.len(), subtask.series.take().filter(|_| continues));
+            self.reached.extend(series.map(|_| "appended"));
+            subtask.task = Some(Task::commit_to(&subtask.writer, from, &mutations, self.can_append && fits, series));
             for &(group, number) in &mutations {
                 if self.owners[group as usize] == subtask.writer {
                     self.written[group as usize].push(number);
@@ -136,7 +142,8 @@ impl Simulation {
                 self.reached.extend(unfinished_segments.first().map(|_| "unfinished segment"));
                 self.took_over(index);
             }
-            Ending::Answered(LogAnswer::Done) => {
+            Ending::Answered(LogAnswer::Committed { series }) => {
+                subtask.series = series;
                 let state = subtask.state_at(subtask.logged.len());
                 for group in subtask.indexes() {
                     assert_eq!(self.owners[group], subtask.writer, "a replaced writer's commit is acknowledged");
@@ -194,8 +201,9 @@ impl Simulation {
             let oldest = subtask.checkpoints.iter().nth_back(self.retained - 1).map(|&position| position as u64);
             let is_due = is_told && subtask.clean_up.is_none();
             if let Some(position) = oldest.filter(|&position| is_due && subtask.floor < Some(position)) {
-                subtask.clean_up =
-                    Some(Task::new(LogTask::CleanUp { writer, position, first_time: subtask.floor.is_none() }));
+                let (written, first_time) = (subtask.logged.len() as u64, subtask.floor.is_none());
+                subtask.clean_up = Some(Task::new(LogTask::CleanUp { writer, position, written, first_time }));
+                subtask.series = None;
                 subtask.floor = Some(position);
             }
         }
@@ -242,10 +250,8 @@ impl Simulation {
         let oldest_first: BTreeMap<_, _> =
             contents.parts.iter().map(|part| ((part.writer, part.groups.start), part)).collect();
         for part in oldest_first.values() {
-            let (from, first_group, last_group) = (part.from, part.groups.start, part.groups.end - 1);
-            let paths = part.segments.iter().map(|segment| part.writer.segment_path(segment));
-            let segments: Vec<_> = paths.map(|path| SegmentImport { path, from, first_group, last_group }).collect();
-            assert!(matches!(import(&self.store, &segments, &mut state), Progress::Finished(_)));
+            let segments: Vec<_> = part.imports().collect();
+            assert!(matches!(import(&self.store, &segments, &mut state), Progress::Finished(FileResult::Done)));
         }
         let oldest = &self.snapshots[0].state;
         for ((read, all), in_snapshot) in state.iter().zip(&self.acknowledged).zip(oldest) {

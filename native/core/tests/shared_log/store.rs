@@ -14,7 +14,7 @@ pub enum Progress {
 }
 
 impl Store {
-    /// Takes the next step of an operation, which is not an import. `segment` is what `WriteSegment` writes.
+    /// Takes the next step of an operation, which is not an import. `segment` is a commit's bytes.
     pub fn step(&mut self, operation: &FileOperation, segment: &[u8]) -> Progress {
         let result = match operation {
             FileOperation::ListDirectory { directory } => {
@@ -28,6 +28,10 @@ impl Store {
             }
             FileOperation::Write { path, bytes } => return self.write(path, bytes),
             FileOperation::WriteSegment { path } => return self.write(path, segment),
+            FileOperation::AppendSegment { path, offset, header } => {
+                return self.append(path, *offset as usize, &[header, segment].concat());
+            }
+            FileOperation::Sync { path } => self.0.get(path).map(|_| FileResult::Done),
             FileOperation::Delete { path, recursive } => {
                 let child = self.under(path).next_back().filter(|_| *recursive).cloned();
                 self.0.remove(child.as_ref().unwrap_or(path));
@@ -50,6 +54,22 @@ impl Store {
             self.0.insert(path.to_owned(), bytes[..bytes.len() / 2].to_vec());
             Progress::Unfinished
         }
+    }
+
+    /// A first step ends within the header or within the segment.
+    fn append(&mut self, path: &str, offset: usize, bytes: &[u8]) -> Progress {
+        if offset == 0 {
+            self.0.entry(path.to_owned()).or_default();
+        }
+        let Some(file) = self.0.get_mut(path) else { return Progress::NoSuchFile };
+        assert!(bytes.starts_with(&file[offset..]) && file.len() < offset + bytes.len(), "{path} is overwritten");
+        if file.len() == offset {
+            file.extend(&bytes[..1 + usize::from(bytes[bytes.len() - 1]) % (bytes.len() - 1)]);
+            return Progress::Unfinished;
+        }
+        file.truncate(offset);
+        file.extend(bytes);
+        Progress::Finished(FileResult::Done)
     }
 
     fn under(&self, directory: &str) -> impl DoubleEndedIterator<Item = &String> + use<'_> {

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use pawl_core::{
-    encoding::{append_message, decode_message},
+    journal::segment::{self, Segment},
     shared_log::{
         answer,
-        messages::{FileOperation, FileResult, LogAnswer, LogCut, LogRequest, LogTask, SegmentImport},
+        messages::{FileOperation, FileResult, LogAnswer, LogCut, LogRequest, LogTask, SegmentImport, Series},
+        series,
     },
 };
 
@@ -29,7 +30,7 @@ pub struct Snapshot {
 pub struct Task {
     request: LogRequest,
     segment: Vec<u8>,
-    next: FileOperation,
+    pub next: FileOperation,
 }
 
 pub enum Ending {
@@ -44,11 +45,30 @@ impl Task {
         Self { request, segment: Vec::new(), next: operations.remove(0) }
     }
 
+    /// To a store that cannot append.
     pub fn commit(writer: &str, from: usize, mutations: &[Mutation]) -> Self {
-        let (from, mut segment) = (from as u64, Vec::new());
-        append_message(&mut segment, &(from, mutations));
+        Self::commit_to(writer, from, mutations, false, None)
+    }
+
+    pub fn commit_to(
+        writer: &str,
+        from: usize,
+        mutations: &[Mutation],
+        can_append: bool,
+        series: Option<Series>,
+    ) -> Self {
+        let stored = |&(shard, number): &Mutation| segment::Mutation {
+            shard,
+            key: number.to_le_bytes()[..].into(),
+            value: None,
+        };
+        let from = from as u64;
+        let segment = Segment { position: from, mutations: mutations.iter().map(stored).collect() }.encode();
         let (to, length) = (from + mutations.len() as u64, segment.len() as u64);
-        Self { segment, ..Self::new(LogTask::Commit { writer: writer.to_owned(), from, to, length, retry: 0 }) }
+        Self {
+            segment,
+            ..Self::new(LogTask::Commit { writer: writer.to_owned(), from, to, length, retry: 0, can_append, series })
+        }
     }
 
     /// Returns a commit's next try, as after a write or a listing that has failed.
@@ -61,7 +81,7 @@ impl Task {
 
     /// A write that was reported as failed can still land.
     pub fn land(&self, store: &mut Store) {
-        if matches!(self.next, FileOperation::WriteSegment { .. }) {
+        if matches!(self.next, FileOperation::WriteSegment { .. } | FileOperation::AppendSegment { .. }) {
             while matches!(store.step(&self.next, &self.segment), Progress::Unfinished) {}
         }
     }
@@ -86,11 +106,19 @@ impl Task {
 }
 
 pub fn import(store: &Store, segments: &[SegmentImport], state: &mut State) -> Progress {
-    for SegmentImport { path, from, first_group, last_group } in segments {
+    for SegmentImport { path, series, from, first_group, last_group } in segments {
         let Some(bytes) = store.0.get(path) else { return Progress::NoSuchFile };
-        let (position, mutations): (u64, Vec<Mutation>) = decode_message(bytes).expect("a torn segment is imported");
-        let wanted = mutations.iter().skip(from.saturating_sub(position) as usize);
-        apply(state, wanted.filter(|(group, _)| (first_group..=last_group).contains(&group)));
+        let segments = match series.map_or(Ok(vec![&bytes[..]]), |span| series::split(bytes, span.from, span.to)) {
+            Ok(segments) => segments,
+            Err(reason) => return Progress::Finished(FileResult::Undecodable { path: path.clone(), reason }),
+        };
+        for segment in segments {
+            let Segment { position, mutations } = Segment::decode(segment).expect("a torn segment is imported");
+            let number = |key: &[u8]| u64::from_le_bytes(key.try_into().unwrap());
+            let mutations: Vec<_> = mutations.iter().map(|it| (it.shard, number(&it.key))).collect();
+            let wanted = mutations.iter().skip(from.saturating_sub(position) as usize);
+            apply(state, wanted.filter(|(group, _)| (first_group..=last_group).contains(&group)));
+        }
     }
     Progress::Finished(FileResult::Done)
 }
@@ -110,6 +138,7 @@ pub struct Subtask {
     /// Where its part of each completed checkpoint ends.
     pub checkpoints: Vec<usize>,
     pub task: Option<Task>,
+    pub series: Option<Series>,
     pub clean_up: Option<Task>,
     /// Where its latest clean-up goes to.
     pub floor: Option<u64>,
@@ -130,6 +159,7 @@ impl Subtask {
             logged: Vec::new(),
             checkpoints: Vec::new(),
             clean_up: None,
+            series: None,
             floor: None,
             stalled_until: 0,
             is_idle: false,

@@ -16,6 +16,8 @@ public final class LogMessages {
             MEASURE,
             WRITE,
             WRITE_SEGMENT,
+            APPEND_SEGMENT,
+            SYNC,
             DELETE,
             IMPORT
         }
@@ -39,8 +41,12 @@ public final class LogMessages {
                 case 4:
                     return new WriteSegment(in.text());
                 case 5:
-                    return new Delete(in.text(), in.flag());
+                    return new AppendSegment(in.text(), in.u64(), in.bytes());
                 case 6:
+                    return new Sync(in.text());
+                case 7:
+                    return new Delete(in.text(), in.flag());
+                case 8:
                     return new Import(in.list(same0 -> LogMessages.SegmentImport.read(in)));
                 default:
                     throw new IllegalArgumentException("No FileOperation has this number");
@@ -130,6 +136,44 @@ public final class LogMessages {
             }
         }
 
+        public static final class AppendSegment extends FileOperation {
+            public final String path;
+            public final long offset;
+            public final byte[] header;
+
+            public AppendSegment(String path, long offset, byte[] header) {
+                super(Tag.APPEND_SEGMENT);
+                this.path = path;
+                this.offset = offset;
+                this.header = header;
+            }
+
+            @Override
+            public WireWriter writeTo(WireWriter out) {
+                out.u32(5);
+                out.text(this.path);
+                out.u64(this.offset);
+                out.bytes(this.header);
+                return out;
+            }
+        }
+
+        public static final class Sync extends FileOperation {
+            public final String path;
+
+            public Sync(String path) {
+                super(Tag.SYNC);
+                this.path = path;
+            }
+
+            @Override
+            public WireWriter writeTo(WireWriter out) {
+                out.u32(6);
+                out.text(this.path);
+                return out;
+            }
+        }
+
         public static final class Delete extends FileOperation {
             public final String path;
             public final boolean recursive;
@@ -142,7 +186,7 @@ public final class LogMessages {
 
             @Override
             public WireWriter writeTo(WireWriter out) {
-                out.u32(5);
+                out.u32(7);
                 out.text(this.path);
                 out.flag(this.recursive);
                 return out;
@@ -159,7 +203,7 @@ public final class LogMessages {
 
             @Override
             public WireWriter writeTo(WireWriter out) {
-                out.u32(6);
+                out.u32(8);
                 out.list(this.segments, item0 -> item0.writeTo(out));
                 return out;
             }
@@ -285,6 +329,8 @@ public final class LogMessages {
             FOUND,
             BEGUN,
             TAKEN_OVER,
+            COMMITTED,
+            SEGMENTS,
             DONE
         }
 
@@ -307,6 +353,10 @@ public final class LogMessages {
                 case 4:
                     return new TakenOver(in.list(same0 -> in.text()));
                 case 5:
+                    return new Committed(in.flag() ? LogMessages.Series.read(in) : null);
+                case 6:
+                    return new Segments(in.list(same0 -> in.bytes()));
+                case 7:
                     return new Done();
                 default:
                     throw new IllegalArgumentException("No LogAnswer has this number");
@@ -399,6 +449,39 @@ public final class LogMessages {
             }
         }
 
+        public static final class Committed extends LogAnswer {
+            public final LogMessages.@Nullable Series series;
+
+            public Committed(LogMessages.@Nullable Series series) {
+                super(Tag.COMMITTED);
+                this.series = series;
+            }
+
+            @Override
+            public WireWriter writeTo(WireWriter out) {
+                out.u32(5);
+                out.flag(this.series != null);
+                if (this.series != null) this.series.writeTo(out);
+                return out;
+            }
+        }
+
+        public static final class Segments extends LogAnswer {
+            public final List<byte[]> segments;
+
+            public Segments(List<byte[]> segments) {
+                super(Tag.SEGMENTS);
+                this.segments = segments;
+            }
+
+            @Override
+            public WireWriter writeTo(WireWriter out) {
+                out.u32(6);
+                out.list(this.segments, item0 -> out.bytes(item0));
+                return out;
+            }
+        }
+
         public static final class Done extends LogAnswer {
             public Done() {
                 super(Tag.DONE);
@@ -406,7 +489,7 @@ public final class LogMessages {
 
             @Override
             public WireWriter writeTo(WireWriter out) {
-                out.u32(5);
+                out.u32(7);
                 return out;
             }
         }
@@ -471,7 +554,8 @@ public final class LogMessages {
             TAKE_OVER,
             COMMIT,
             CHECK_FENCE,
-            CLEAN_UP
+            CLEAN_UP,
+            SPLIT
         }
 
         public final Tag tag;
@@ -491,11 +575,13 @@ public final class LogMessages {
                 case 3:
                     return new TakeOver(in.text(), in.list(same0 -> LogMessages.LogCut.read(in)));
                 case 4:
-                    return new Commit(in.text(), in.u64(), in.u64(), in.u64(), in.u32());
+                    return new Commit(in.text(), in.u64(), in.u64(), in.u64(), in.u32(), in.flag(), in.flag() ? LogMessages.Series.read(in) : null);
                 case 5:
                     return new CheckFence(in.text());
                 case 6:
-                    return new CleanUp(in.text(), in.u64(), in.flag());
+                    return new CleanUp(in.text(), in.u64(), in.u64(), in.flag());
+                case 7:
+                    return new Split(in.bytes(), in.u64(), in.u64());
                 default:
                     throw new IllegalArgumentException("No LogTask has this number");
             }
@@ -585,14 +671,18 @@ public final class LogMessages {
             public final long to;
             public final long length;
             public final int retry;
+            public final boolean canAppend;
+            public final LogMessages.@Nullable Series series;
 
-            public Commit(String writer, long from, long to, long length, int retry) {
+            public Commit(String writer, long from, long to, long length, int retry, boolean canAppend, LogMessages.@Nullable Series series) {
                 super(Tag.COMMIT);
                 this.writer = writer;
                 this.from = from;
                 this.to = to;
                 this.length = length;
                 this.retry = retry;
+                this.canAppend = canAppend;
+                this.series = series;
             }
 
             @Override
@@ -603,6 +693,9 @@ public final class LogMessages {
                 out.u64(this.to);
                 out.u64(this.length);
                 out.u32(this.retry);
+                out.flag(this.canAppend);
+                out.flag(this.series != null);
+                if (this.series != null) this.series.writeTo(out);
                 return out;
             }
         }
@@ -626,12 +719,14 @@ public final class LogMessages {
         public static final class CleanUp extends LogTask {
             public final String writer;
             public final long position;
+            public final long written;
             public final boolean firstTime;
 
-            public CleanUp(String writer, long position, boolean firstTime) {
+            public CleanUp(String writer, long position, long written, boolean firstTime) {
                 super(Tag.CLEAN_UP);
                 this.writer = writer;
                 this.position = position;
+                this.written = written;
                 this.firstTime = firstTime;
             }
 
@@ -640,7 +735,30 @@ public final class LogMessages {
                 out.u32(6);
                 out.text(this.writer);
                 out.u64(this.position);
+                out.u64(this.written);
                 out.flag(this.firstTime);
+                return out;
+            }
+        }
+
+        public static final class Split extends LogTask {
+            public final byte[] bytes;
+            public final long from;
+            public final long to;
+
+            public Split(byte[] bytes, long from, long to) {
+                super(Tag.SPLIT);
+                this.bytes = bytes;
+                this.from = from;
+                this.to = to;
+            }
+
+            @Override
+            public WireWriter writeTo(WireWriter out) {
+                out.u32(7);
+                out.bytes(this.bytes);
+                out.u64(this.from);
+                out.u64(this.to);
                 return out;
             }
         }
@@ -648,12 +766,14 @@ public final class LogMessages {
 
     public static final class SegmentImport implements Message {
         public final String path;
+        public final LogMessages.@Nullable Span series;
         public final long from;
         public final int firstGroup;
         public final int lastGroup;
 
-        public SegmentImport(String path, long from, int firstGroup, int lastGroup) {
+        public SegmentImport(String path, LogMessages.@Nullable Span series, long from, int firstGroup, int lastGroup) {
             this.path = path;
+            this.series = series;
             this.from = from;
             this.firstGroup = firstGroup;
             this.lastGroup = lastGroup;
@@ -662,6 +782,8 @@ public final class LogMessages {
         @Override
         public WireWriter writeTo(WireWriter out) {
             out.text(this.path);
+            out.flag(this.series != null);
+            if (this.series != null) this.series.writeTo(out);
             out.u64(this.from);
             out.u32(this.firstGroup);
             out.u32(this.lastGroup);
@@ -669,7 +791,52 @@ public final class LogMessages {
         }
 
         public static SegmentImport read(WireReader in) {
-            return new SegmentImport(in.text(), in.u64(), in.u32(), in.u32());
+            return new SegmentImport(in.text(), in.flag() ? LogMessages.Span.read(in) : null, in.u64(), in.u32(), in.u32());
+        }
+    }
+
+    public static final class Series implements Message {
+        public final long from;
+        public final long to;
+        public final long length;
+
+        public Series(long from, long to, long length) {
+            this.from = from;
+            this.to = to;
+            this.length = length;
+        }
+
+        @Override
+        public WireWriter writeTo(WireWriter out) {
+            out.u64(this.from);
+            out.u64(this.to);
+            out.u64(this.length);
+            return out;
+        }
+
+        public static Series read(WireReader in) {
+            return new Series(in.u64(), in.u64(), in.u64());
+        }
+    }
+
+    public static final class Span implements Message {
+        public final long from;
+        public final long to;
+
+        public Span(long from, long to) {
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        public WireWriter writeTo(WireWriter out) {
+            out.u64(this.from);
+            out.u64(this.to);
+            return out;
+        }
+
+        public static Span read(WireReader in) {
+            return new Span(in.u64(), in.u64());
         }
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.flink.kit.Order;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every version of Pawl must go on from what each format stored. */
 class FixtureTest extends FixtureJob {
@@ -21,10 +20,10 @@ class FixtureTest extends FixtureJob {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void aStoredLogIsTakenOver(int format) throws Exception {
+    @CsvSource({"1, log", "2, log", "2, log-without-series"})
+    void aStoredLogIsTakenOver(int format, String log) throws Exception {
         config.put("parallelism.default", "3");
-        copy(fixtures(format).resolve("log"), directory.resolve("checkpoints/pawl"));
+        copy(fixtures(format).resolve(log), directory.resolve("checkpoints/pawl"));
         start(topology());
 
         goOn();

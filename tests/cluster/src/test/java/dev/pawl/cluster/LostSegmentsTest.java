@@ -14,6 +14,7 @@ import dev.pawl.cluster.service.Stall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +56,10 @@ class LostSegmentsTest {
         Stall lastCalls = service.stall(ProcessHandle.current().pid(), Call.Step.CHARGE);
         CompletableFuture<JobResult> first = submit();
         Await.until("every order is in its last call", lastCalls::isFull);
-        List<Path> older = logFiles();
+        Map<Path, byte[]> older = new HashMap<>();
+        for (Path file : logFiles()) {
+            older.put(file, Files.readAllBytes(file));
+        }
         lastCalls.end();
         awaitSuccess(first);
 
@@ -63,7 +67,9 @@ class LostSegmentsTest {
         assertThat(ledger.lost()).as("after a replay of the whole log").isZero();
 
         for (Path file : logFiles()) {
-            if (!older.contains(file)) {
+            if (older.containsKey(file)) {
+                Files.write(file, older.get(file));
+            } else {
                 Files.delete(file);
             }
         }

@@ -1,5 +1,6 @@
 package dev.pawl.flink.kit;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.flink.core.fs.FSDataInputStream;
@@ -37,7 +38,13 @@ public final class WatchedStore extends LocalFileSystem {
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
         watcher.before("list", path);
-        return super.listStatus(path);
+        while (true) {
+            try {
+                return super.listStatus(path);
+            } catch (FileNotFoundException aFileWasDeletedMeanwhile) {
+                // A real store says this only of the directory itself.
+            }
+        }
     }
 
     @Override

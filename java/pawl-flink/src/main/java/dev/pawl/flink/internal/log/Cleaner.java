@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,15 +19,19 @@ final class Cleaner implements AutoCloseable {
 
     private final LogFiles files;
     private final String writer;
+    /** Gives the position up to which commits have begun. */
+    private final LongSupplier endSeries;
+
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> Fibers.daemon("pawl-clean", work));
     /** Requests that a slow store has not let the thread get to are merged here, and do not queue. */
     private final AtomicLong wanted = new AtomicLong(NOTHING);
 
     private long floor = NOTHING;
 
-    Cleaner(LogFiles files, String writer) {
+    Cleaner(LogFiles files, String writer, LongSupplier endSeries) {
         this.files = files;
         this.writer = writer;
+        this.endSeries = endSeries;
     }
 
     /** Every retained checkpoint was taken by this writer, at or after {@code position}. */
@@ -52,7 +57,7 @@ final class Cleaner implements AutoCloseable {
     private void trimOrWarn(long position) {
         try {
             if (position > floor) {
-                LogTasks.run(files, new LogTask.CleanUp(writer, position, floor == NOTHING));
+                LogTasks.run(files, new LogTask.CleanUp(writer, position, endSeries.getAsLong(), floor == NOTHING));
                 floor = position;
             }
         } catch (IOException | RuntimeException e) {

@@ -38,12 +38,28 @@ final class LocalFiles {
         Path directory = Objects.requireNonNull(file.getParent());
         createDirectories(root, directory);
         try (FileChannel channel = FileChannel.open(file, Set.of(CREATE, TRUNCATE_EXISTING, WRITE), OWNERS_FILE)) {
-            for (int at = 0; at < bytes.length; ) {
-                at += channel.write(ByteBuffer.wrap(bytes, at, Math.min(bytes.length - at, SLICE_BYTES)));
-            }
-            channel.force(false);
+            writeDurably(channel, bytes);
         }
-        syncDirectory(directory);
+        force(directory);
+    }
+
+    /** Closing the file each time is what lets another client of a network file system see the bytes. */
+    static void append(Path file, long offset, byte[] bytes) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, WRITE)) {
+            writeDurably(channel.position(offset), bytes);
+        }
+    }
+
+    static void sync(Path file) throws IOException {
+        force(file);
+        force(Objects.requireNonNull(file.getParent()));
+    }
+
+    private static void writeDurably(FileChannel channel, byte[] bytes) throws IOException {
+        for (int at = 0; at < bytes.length; ) {
+            at += channel.write(ByteBuffer.wrap(bytes, at, Math.min(bytes.length - at, SLICE_BYTES)));
+        }
+        channel.force(false);
     }
 
     private static void createDirectories(Path root, Path directory) throws IOException {
@@ -56,12 +72,12 @@ final class LocalFiles {
             } else {
                 Files.createDirectories(directory);
             }
-            syncDirectory(parent);
+            force(parent);
         }
     }
 
-    private static void syncDirectory(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
+    private static void force(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }
     }

@@ -5,6 +5,7 @@ import dev.pawl.internal.wire.LogMessages.FileResult;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.core.fs.FSDataOutputStream;
@@ -12,7 +13,7 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 
-/** The files of one shared log, by paths relative to it. Each is written once; nothing is appended to or renamed. */
+/** The files of one shared log, by paths relative to it. None is renamed, and only a local one is appended to. */
 final class LogFiles {
     private final Path root;
     private final FileSystem fileSystem;
@@ -38,6 +39,12 @@ final class LogFiles {
             case WRITE:
                 FileOperation.Write write = (FileOperation.Write) operation;
                 return write(write.path, write.bytes);
+            case SYNC:
+                // What another kind of store shows whole is no longer in one machine's cache alone.
+                if (local) {
+                    LocalFiles.sync(localPath(new Path(root, ((FileOperation.Sync) operation).path)));
+                }
+                return new FileResult.Done();
             case DELETE:
                 FileOperation.Delete delete = (FileOperation.Delete) operation;
                 fileSystem.delete(new Path(root, delete.path), delete.recursive);
@@ -53,7 +60,30 @@ final class LogFiles {
         }
     }
 
-    FileResult write(String file, byte[] bytes) throws IOException {
+    boolean canAppend() {
+        return local;
+    }
+
+    /** Performs an operation of a commit, whose bytes are {@code segment}. */
+    FileResult perform(FileOperation operation, byte[] segment) throws IOException {
+        if (operation instanceof FileOperation.WriteSegment) {
+            return write(((FileOperation.WriteSegment) operation).path, segment);
+        } else if (!(operation instanceof FileOperation.AppendSegment)) {
+            return perform(operation);
+        }
+        FileOperation.AppendSegment append = (FileOperation.AppendSegment) operation;
+        byte[] bytes = ByteBuffer.allocate(append.header.length + segment.length)
+                .put(append.header)
+                .put(segment)
+                .array();
+        if (append.offset == 0) {
+            return write(append.path, bytes);
+        }
+        LocalFiles.append(localPath(new Path(root, append.path)), append.offset, bytes);
+        return new FileResult.Done();
+    }
+
+    private FileResult write(String file, byte[] bytes) throws IOException {
         Path path = new Path(root, file);
         if (local) {
             LocalFiles.write(localPath(root), localPath(path), bytes);

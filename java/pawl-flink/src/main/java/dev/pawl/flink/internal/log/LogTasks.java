@@ -37,8 +37,8 @@ final class LogTasks {
         }
     }
 
-    /** Begins a writer whose log is switched off. */
-    static LogAnswer runWithoutFiles(LogTask.Begin task) {
+    /** Splits a series, or begins a writer whose log is switched off. */
+    static LogAnswer runWithoutFiles(LogTask task) {
         return SharedLogRules.ask(new LogRequest("", task, List.of()));
     }
 

@@ -7,6 +7,7 @@ import dev.pawl.internal.wire.LogMessages.FileResult;
 import dev.pawl.internal.wire.LogMessages.LogAnswer;
 import dev.pawl.internal.wire.LogMessages.LogCut;
 import dev.pawl.internal.wire.LogMessages.LogTask;
+import dev.pawl.internal.wire.LogMessages.Series;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
@@ -39,6 +40,8 @@ public final class SegmentLog implements AutoCloseable {
 
     // Guarded by this.
     private long durable;
+    private long written;
+    private @Nullable Series series;
     private boolean closed;
 
     /** Writes this subtask's marker, after which no older owner of its key groups starts a call. */
@@ -55,7 +58,7 @@ public final class SegmentLog implements AutoCloseable {
         }
         writer = begun.writer;
         epoch = begun.epoch;
-        cleaner = files == null ? null : new Cleaner(files, writer);
+        cleaner = files == null ? null : new Cleaner(files, writer, this::endSeries);
     }
 
     /** Tells whether a writer has ever begun in {@code root}. None has in a file system that is not installed here. */
@@ -107,12 +110,13 @@ public final class SegmentLog implements AutoCloseable {
 
     /** Returns once the segment's calls may start. {@code retry} counts the failed tries to append it. */
     public void append(long from, long to, byte[] segment, int retry) throws IOException {
+        Series extended = null;
         if (files != null) {
-            LogTasks.Performer<IOException> performer = operation -> operation instanceof FileOperation.WriteSegment
-                    ? files.write(((FileOperation.WriteSegment) operation).path, segment)
-                    : files.perform(operation);
+            LogTask commit =
+                    new LogTask.Commit(writer, from, to, segment.length, retry, files.canAppend(), beginCommit(to));
             try {
-                LogTasks.run(files, new LogTask.Commit(writer, from, to, segment.length, retry), performer);
+                LogAnswer answer = LogTasks.run(files, commit, operation -> files.perform(operation, segment));
+                extended = ((LogAnswer.Committed) answer).series;
             } catch (IOException e) {
                 // A newer owner's clean-up can delete the directory under the write, and then that is the cause.
                 explainIfFenced(files, e);
@@ -124,6 +128,7 @@ public final class SegmentLog implements AutoCloseable {
                 throw new JournalException("The task ended while it was writing to the shared log " + files);
             }
             durable = to;
+            series = extended;
             notifyAll();
         }
     }
@@ -171,6 +176,17 @@ public final class SegmentLog implements AutoCloseable {
         if (cleaner != null) {
             cleaner.close();
         }
+    }
+
+    private synchronized @Nullable Series beginCommit(long to) {
+        written = to;
+        return series;
+    }
+
+    /** Clean-up may delete a series that has all that is written, so the next commit must not go there. */
+    private synchronized long endSeries() {
+        series = null;
+        return written;
     }
 
     private static List<LogCut> stored(List<Cut> cuts) {

@@ -2,7 +2,10 @@ package dev.pawl.flink.internal.log;
 
 import dev.pawl.internal.suspend.Fibers;
 import dev.pawl.internal.wire.LogMessages.FileResult;
+import dev.pawl.internal.wire.LogMessages.LogAnswer;
+import dev.pawl.internal.wire.LogMessages.LogTask;
 import dev.pawl.internal.wire.LogMessages.SegmentImport;
+import dev.pawl.internal.wire.LogMessages.Span;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Reads several segments at once, and hands them over in order. */
 final class SegmentReader {
@@ -33,7 +37,9 @@ final class SegmentReader {
                     reads.add(readers.submit(() -> files.read(ahead)));
                 }
                 try {
-                    importer.apply(reads.remove().get(), segment.from, segment.firstGroup, segment.lastGroup);
+                    for (byte[] commit : split(reads.remove().get(), segment.series)) {
+                        importer.apply(commit, segment.from, segment.firstGroup, segment.lastGroup);
+                    }
                 } catch (IllegalArgumentException e) {
                     return new FileResult.Undecodable(segment.path, String.valueOf(e.getMessage()));
                 } catch (ExecutionException e) {
@@ -45,5 +51,12 @@ final class SegmentReader {
         } finally {
             readers.shutdownNow();
         }
+    }
+
+    private static List<byte[]> split(byte[] file, @Nullable Span series) {
+        return series == null
+                ? List.of(file)
+                : ((LogAnswer.Segments) LogTasks.runWithoutFiles(new LogTask.Split(file, series.from, series.to)))
+                        .segments;
     }
 }

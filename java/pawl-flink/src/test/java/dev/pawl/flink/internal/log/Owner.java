@@ -1,15 +1,21 @@
 package dev.pawl.flink.internal.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.JournalException;
+import dev.pawl.flink.kit.WatchedStore;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A subtask as the log sees one. Its mutations are lines of "GROUP VALUE". */
 final class Owner implements AutoCloseable {
@@ -21,11 +27,12 @@ final class Owner implements AutoCloseable {
     private final List<String> unwritten = new ArrayList<>();
     private long written;
 
-    /** Writes the marker, and does not take over yet. */
-    Owner(Path root, int firstGroup, int lastGroup, List<Cut> restored, int retained) throws IOException {
+    /** Writes the marker, and does not take over yet. Only a local log {@code appends}. */
+    Owner(Path root, int firstGroup, int lastGroup, List<Cut> restored, int retained, boolean appends)
+            throws IOException {
         this.root = root;
-        log = new SegmentLog(
-                new org.apache.flink.core.fs.Path(root.toUri()), firstGroup, lastGroup, restored, retained);
+        var path = appends ? new org.apache.flink.core.fs.Path(root.toUri()) : WatchedStore.path(root);
+        log = new SegmentLog(path, firstGroup, lastGroup, restored, retained);
     }
 
     static int groupOf(String mutation) {
@@ -61,16 +68,24 @@ final class Owner implements AutoCloseable {
         }
     }
 
-    /** Leaves the file of a commit that was cut off, and returns it. */
-    Path tear(String mutation) throws IOException {
+    /** Leaves a commit that was cut off. Returns what finishes it. */
+    Callable<Path> tear(String mutation) throws IOException {
         change(mutation);
-        byte[] whole = segment();
-        Path file = segments().resolve(String.format(Locale.ROOT, "%016d-%016d-%d", written, position(), whole.length));
-        Files.createDirectories(file.getParent());
-        return Files.write(file, Arrays.copyOf(whole, whole.length - 1));
+        try {
+            commit();
+        } catch (JournalException fencedOrClosed) {
+            assertThat(unwritten).isNotEmpty();
+        }
+        Path file;
+        try (Stream<Path> files = Files.list(segments())) {
+            file = files.max(Comparator.naturalOrder()).orElseThrow(() -> new NoSuchFileException("a segment"));
+        }
+        byte[] whole = Files.readAllBytes(file);
+        Files.write(file, Arrays.copyOf(whole, whole.length - 1));
+        return () -> Files.write(file, whole);
     }
 
-    byte[] segment() {
+    private byte[] segment() {
         return (written + "\n" + String.join("\n", unwritten)).getBytes(UTF_8);
     }
 

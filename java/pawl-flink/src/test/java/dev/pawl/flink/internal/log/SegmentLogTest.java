@@ -1,7 +1,9 @@
 package dev.pawl.flink.internal.log;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.pawl.JournalException;
 import java.io.IOException;
@@ -9,20 +11,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The shared log on a local directory, without a cluster. */
+/** The shared log without a cluster, on a store that appends and on one that does not. */
+@ParameterizedClass
+@ValueSource(booleans = {true, false})
 class SegmentLogTest {
     private static final int LAST_GROUP = 5;
 
     private final List<Owner> owners = new ArrayList<>();
     private int retained = 1;
+
+    @Parameter
+    private boolean appends;
 
     @TempDir
     private Path root;
@@ -45,11 +57,48 @@ class SegmentLogTest {
     }
 
     @Test
+    void commitsShareAFileOnlyOnALocalStore() throws Exception {
+        Owner first = owner();
+        for (int i = 0; i < 5; i++) {
+            first.commit("0 " + i);
+        }
+
+        assertThat(files(first.segments())).hasSize(appends ? 1 : 5);
+    }
+
+    @Test
+    void commitsBesideCleanUpsAreNotLost() throws Exception {
+        Owner first = owner();
+        Cut cut = first.cut(0);
+        for (int checkpoint = 1; checkpoint <= 200; checkpoint++) {
+            cut = first.completeCheckpoint(checkpoint);
+            first.commit("0 after " + checkpoint);
+        }
+        first.close();
+
+        assertThat(owner(cut).imported).containsExactly("0 after 200");
+    }
+
+    @Test
+    @Timeout(60)
+    void aCommitAfterCleanUpHasEmptiedTheLogBeginsAFile() throws Exception {
+        Owner first = owner();
+        first.commit("0 a");
+        Cut cut = first.completeCheckpoint(1);
+        while (first.segments().toFile().list().length > 0) {
+            Thread.sleep(1);
+        }
+        first.commit("0 b");
+
+        assertThat(owner(cut).imported).containsExactly("0 b");
+    }
+
+    @Test
     void aMarkerStopsOlderOwnersOfItsKeyGroupsAndNoOthers() throws Exception {
         Owner left = owner(0, 2);
         Owner right = owner(3, 5);
 
-        owners.add(new Owner(root, 2, 2, List.of(), retained));
+        owners.add(new Owner(root, 2, 2, List.of(), retained, appends));
 
         assertThatThrownBy(() -> left.commit("0 fenced"))
                 .isInstanceOf(JournalException.class)
@@ -60,7 +109,7 @@ class SegmentLogTest {
 
     @Test
     void anOwnerThatIsOvertakenBeforeItsTakeoverDoesNotStart() throws Exception {
-        Owner slow = new Owner(root, 0, LAST_GROUP, List.of(), retained);
+        Owner slow = new Owner(root, 0, LAST_GROUP, List.of(), retained, appends);
         owners.add(slow);
         owner().commit("0 newer");
 
@@ -82,7 +131,7 @@ class SegmentLogTest {
         zombie.commit("0 early");
         Owner replacement = owner();
         assertThatThrownBy(() -> zombie.commit("0 late")).isInstanceOf(JournalException.class);
-        assertThat(files(zombie.segments())).hasSize(2);
+        assertThat(files(zombie.segments())).last(PATH).content(ISO_8859_1).endsWith("0 late");
         replacement.commit("0 replaced");
 
         assertThat(owner().imported).containsExactly("0 early", "0 replaced");
@@ -93,10 +142,10 @@ class SegmentLogTest {
     void aTornLastSegmentIsDroppedAndStaysSoIfItsWriterFinishesIt() throws Exception {
         Owner first = owner();
         first.commit("0 whole");
-        Path torn = first.tear("0 torn");
+        Callable<Path> finish = first.tear("0 torn");
         assertThat(owner().imported).containsExactly("0 whole");
 
-        Files.write(torn, first.segment());
+        finish.call();
         assertThat(owner().imported).containsExactly("0 whole");
     }
 
@@ -104,7 +153,7 @@ class SegmentLogTest {
     void aMissingSegmentIsRefused() throws Exception {
         Owner first = owner();
         first.commit("0 a");
-        first.commit("0 b");
+        first.commit("0 " + "too large to be appended ".repeat(10_000));
         first.commit("0 c");
         Files.delete(files(first.segments()).get(1));
 
@@ -128,7 +177,8 @@ class SegmentLogTest {
     void aSegmentThatCannotBeDecodedIsRefused() throws Exception {
         Owner first = owner();
         first.commit("0 a");
-        Files.writeString(files(first.segments()).get(0), "?\n0 a");
+        Path file = files(first.segments()).get(0);
+        Files.writeString(file, Files.readString(file, ISO_8859_1).replace("0\n0 a", "?\n0 a"), ISO_8859_1);
 
         assertRefused("cannot be read");
     }
@@ -207,7 +257,8 @@ class SegmentLogTest {
         }
         first.close();
 
-        assertThat(files(first.segments())).hasSize(2);
+        // Which commits share a file depends on when each clean-up began.
+        assertThat(files(first.segments())).hasSizeBetween(appends ? 1 : 2, appends ? 3 : 2);
         assertRefused("no longer reaches back to the restored state", cuts.get(0));
         assertRefused("no longer reaches back to the start");
         assertThat(owner(cuts.get(1)).imported).containsExactly("0 after 1", "0 after 2");
@@ -296,7 +347,7 @@ class SegmentLogTest {
     }
 
     private Owner owner(int firstGroup, int lastGroup, Cut... restored) throws Exception {
-        Owner owner = new Owner(root, firstGroup, lastGroup, List.of(restored), retained);
+        Owner owner = new Owner(root, firstGroup, lastGroup, List.of(restored), retained, appends);
         owners.add(owner);
         return owner.takeOver();
     }

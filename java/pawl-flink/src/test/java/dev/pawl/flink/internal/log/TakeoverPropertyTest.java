@@ -3,8 +3,8 @@ package dev.pawl.flink.internal.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.JournalException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TakeoverPropertyTest {
     private static final int GROUPS = 6;
     private static final int STEPS = 60;
-    private static final int SEEDS = 15;
+    private static final int SEEDS = 20;
 
     @TempDir
     private Path directory;
@@ -33,7 +33,7 @@ class TakeoverPropertyTest {
     @Test
     void aSnapshotAndATakeoverGiveEachKeyGroupExactlyItsHistory() throws Exception {
         for (int seed = 0; seed < SEEDS; seed++) {
-            World world = new World(directory.resolve("seed" + seed), new Random(seed));
+            World world = new World(directory.resolve("seed" + seed), new Random(seed), seed % 2 == 0);
             try {
                 world.run();
             } catch (Exception | AssertionError e) {
@@ -53,6 +53,7 @@ class TakeoverPropertyTest {
         final Path root;
         final Random random;
         final int retained;
+        final boolean appends;
         final List<List<String>> history = new ArrayList<>();
         final Owner[] sealedOwner = new Owner[GROUPS];
         final Map<Owner, int[]> groupsOf = new HashMap<>();
@@ -61,7 +62,8 @@ class TakeoverPropertyTest {
         final List<Snapshot> snapshots = new ArrayList<>(List.of(new Snapshot()));
         int counter;
 
-        World(Path root, Random random) {
+        World(Path root, Random random, boolean appends) {
+            this.appends = appends;
             this.root = root;
             this.random = random;
             retained = 1 + random.nextInt(3);
@@ -153,8 +155,8 @@ class TakeoverPropertyTest {
 
         void tear(Owner zombie) throws IOException {
             try {
-                zombie.tear(mutation(zombie));
-            } catch (NoSuchFileException | FileAlreadyExistsException cleanedUpMeanwhile) {
+                var unused = zombie.tear(mutation(zombie));
+            } catch (NoSuchFileException | FileNotFoundException cleanedUpMeanwhile) {
                 assertThat(sealedOwner).doesNotContain(zombie);
             }
         }
@@ -173,7 +175,7 @@ class TakeoverPropertyTest {
             for (int index = 0; index < parallelism; index++) {
                 int first = index * GROUPS / parallelism;
                 int last = (index + 1) * GROUPS / parallelism - 1;
-                Owner owner = new Owner(root, first, last, snapshot.cuts, retained);
+                Owner owner = new Owner(root, first, last, snapshot.cuts, retained, appends);
                 groupsOf.put(owner, new int[] {first, last});
                 stirZombie();
                 if (random.nextInt(10) == 0) {
