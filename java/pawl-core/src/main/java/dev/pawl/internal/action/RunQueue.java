@@ -9,7 +9,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The actions whose code can go on. They run in a row, so that parked ones need not wake the driver in between. */
-final class RunQueue {
+final class RunQueue implements Fiber.Line {
     /** Large results are passed on as they come, so that one round cannot pile them up. */
     private static final int LARGE_COMMANDS_BYTES = 1 << 20;
 
@@ -31,7 +31,7 @@ final class RunQueue {
         while (!ready.isEmpty()) {
             Ambient drivers = Ambient.capture();
             try {
-                driver.fibers.resumeInTurn(this::next);
+                driver.fibers.resumeInTurn(this);
                 resumed.forEach(Execution::sendAwait);
             } finally {
                 resumed.clear();
@@ -59,7 +59,18 @@ final class RunQueue {
         ready.clear();
     }
 
-    private @Nullable Fiber next() {
+    @Override
+    public @Nullable Fiber upcoming(int turns) {
+        for (Execution execution : ready) {
+            if (--turns == 0) {
+                return execution.fiber;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable Fiber next() {
         Branches branches = resumed.isEmpty() ? null : resumed.get(resumed.size() - 1).branches;
         Fiber fiber = branches == null ? null : branches.next();
         while (fiber == null && !ready.isEmpty() && (resumed.isEmpty() || !commandsAreLarge())) {

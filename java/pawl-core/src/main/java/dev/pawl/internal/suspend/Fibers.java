@@ -5,7 +5,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one driver's fibers, of the best kind that the JDK and the settings allow. */
@@ -47,16 +46,13 @@ public final class Fibers implements AutoCloseable {
                 : new ParkedFiber(code, threads, relay, monitors);
     }
 
-    /**
-     * On the driver: runs each fiber until it suspends or ends, up to the first null. The line is asked between two
-     * turns, on any of their threads.
-     */
-    public void resumeInTurn(Supplier<@Nullable Fiber> line) {
+    /** On the driver: runs each fiber until it suspends or ends. */
+    public void resumeInTurn(Fiber.Line line) {
         if (threads != null) {
             relay.run(line);
             return;
         }
-        for (Fiber fiber = line.get(); fiber != null; fiber = line.get()) {
+        for (Fiber fiber = line.next(); fiber != null; fiber = line.next()) {
             ((ContinuationFiber) fiber).resume();
         }
     }

@@ -1,15 +1,21 @@
 package dev.pawl.internal.suspend;
 
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A fiber on a thread of its own, which takes strict turns with the driver and the other fibers. */
 final class ParkedFiber implements Fiber, Runnable {
+    /** How long an alerted fiber stays awake for its turn. That is about what it costs to sleep and be woken again. */
+    private static final long ALERT_NANOS = 50_000;
+
     private final Code code;
     private final Executor threads;
     private final Relay relay;
     private final Monitors monitors;
-    private final Semaphore turn = new Semaphore(0);
+    private volatile @Nullable Thread thread;
+    private volatile boolean hasTurn;
+    private volatile boolean isAlerted;
     private boolean begun;
 
     ParkedFiber(Code code, Executor threads, Relay relay, Monitors monitors) {
@@ -22,6 +28,7 @@ final class ParkedFiber implements Fiber, Runnable {
     /** The bottom frame of the fiber's stack. */
     @Override
     public void run() {
+        thread = Thread.currentThread();
         try {
             code.run();
         } finally {
@@ -29,10 +36,19 @@ final class ParkedFiber implements Fiber, Runnable {
         }
     }
 
+    /** From any thread: its turn is near. */
+    void alert() {
+        if (thread != null && !isAlerted) {
+            isAlerted = true;
+            LockSupport.unpark(thread);
+        }
+    }
+
     /** Returns whether the fiber has taken the turn. */
     boolean wake() {
         if (begun) {
-            turn.release();
+            hasTurn = true;
+            LockSupport.unpark(thread);
             return true;
         }
         begun = true;
@@ -51,6 +67,31 @@ final class ParkedFiber implements Fiber, Runnable {
             throw CannotSuspendException.holdingMonitor();
         }
         relay.pass();
-        turn.acquireUninterruptibly();
+        awaitTurn();
+    }
+
+    private void awaitTurn() {
+        boolean interrupted = false;
+        while (!hasTurn) {
+            LockSupport.park(this);
+            interrupted |= Thread.interrupted();
+            if (isAlerted) {
+                stayAwake();
+            }
+        }
+        hasTurn = false;
+        isAlerted = false;
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+    private void stayAwake() {
+        long woke = System.nanoTime();
+        while (!hasTurn && System.nanoTime() - woke < ALERT_NANOS) {
+            Thread.yield();
+        }
+        relay.wasAwakeFor(System.nanoTime() - woke);
     }
 }
