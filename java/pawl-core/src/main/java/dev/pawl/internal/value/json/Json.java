@@ -3,6 +3,7 @@ package dev.pawl.internal.value.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -24,10 +25,14 @@ public final class Json {
     public static final int MAX_DEPTH = 1_000;
     private static final int EXCERPT = 200;
 
-    private final JsonFactory factory = newFactory();
+    private final JsonFactory factory = new SharedBuffers(settings());
+
+    public static JsonFactory newFactory() {
+        return settings().build();
+    }
 
     /** Pawl's own limit on values applies. Jackson's would refuse to read what it has just written. */
-    public static JsonFactory newFactory() {
+    private static JsonFactoryBuilder settings() {
         StreamReadConstraints.Builder limits = StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)
                 .maxNumberLength(Integer.MAX_VALUE);
@@ -38,10 +43,9 @@ public final class Json {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Jackson's limit on names cannot be lifted", e);
         }
-        return JsonFactory.builder()
+        return new JsonFactoryBuilder()
                 .streamReadConstraints(limits.build())
-                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-                .build();
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW);
     }
 
     public byte[] toBytes(@Nullable Object json) throws IOException {
@@ -55,9 +59,7 @@ public final class Json {
 
     @Nullable
     public Object parse(byte[] bytes) throws IOException {
-        // Jackson's parser of bytes is faster, but its versions differ over escaped surrogates in a key.
-        boolean isText = bytes.length > 0 && bytes[0] == '"';
-        try (JsonParser in = isText ? factory.createParser(bytes) : parser(bytes)) {
+        try (JsonParser in = parser(bytes)) {
             if (in.nextToken() == null) {
                 throw new JsonParseException(in, "It is empty");
             }
@@ -71,6 +73,7 @@ public final class Json {
         }
     }
 
+    /** Not Jackson's parser of bytes: its versions differ over escaped surrogates in a key. */
     private JsonParser parser(byte[] bytes) throws IOException {
         CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
         return factory.createParser(text.array(), 0, text.limit());
