@@ -93,7 +93,7 @@ impl Spec {
         after_timeout: Option<Advice>,
         limit: Option<&str>,
     ) -> Self {
-        let (policy, after_timeout) = (policy.map(self::policy), after_timeout.map(retry));
+        let (policy, after_timeout) = (policy.map(self::policy).map(Box::new), after_timeout.map(retry));
         let spec = CallSpec {
             reconciler,
             knows_refusals,

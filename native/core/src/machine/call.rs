@@ -276,15 +276,15 @@ impl Call {
 
     fn retry_or_fail(&mut self, cause: Cause, retry: Retry, certainty: Certainty, scope: &mut Scope) {
         let used = self.record.attempts.saturating_sub(self.record.forgiven);
-        let allowed = match self.spec.policy {
+        let allowed = match &self.spec.policy {
             _ if self.spec.at_most_once => 0,
             Some(policy) => policy.max_attempts,
             None => scope.context.rules.max_attempts_after_crashes,
         };
-        let at = match (retry, self.spec.policy) {
+        let at = match (retry, &self.spec.policy) {
             _ if used >= allowed => None,
             (Retry::After(delay), _) => Some(scope.after(delay)),
-            (Retry::AfterBackoff, Some(policy)) => Some(backoff_end(&policy, used, scope)),
+            (Retry::AfterBackoff, Some(policy)) => Some(backoff_end(policy, used, scope)),
             (Retry::AfterBackoff, None) | (Retry::Never, _) => None,
         };
         // Only an answer ends a doubt, and a failure that is worth retrying is no answer.

@@ -1,20 +1,20 @@
 //! What the handles of one action share, and what they may ask of it.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     sync::Arc,
 };
 
 use super::{
     Effect, Rules,
     handles::Handles,
+    progress::{LazyProgress, Progress},
     receive::Channel,
     spec::{CallSpec, JobEnd, JobId, NodeId},
 };
 use crate::{
     record::{
-        self, Cause, ChildEnd, FailedAttempt, Happening, KEPT_FAILED_ATTEMPTS, Mark, Message, SignalRecord, Step,
-        StepRecord,
+        self, Cause, ChildEnd, FailedAttempt, Happening, KEPT_FAILED_ATTEMPTS, Message, SignalRecord, Step, StepRecord,
     },
     types::{Millis, Text, Uid},
 };
@@ -71,7 +71,7 @@ pub(super) struct Context {
     pub timers: BTreeSet<(Timer, NodeId)>,
     pub queued: Line,
     pub running_jobs: usize,
-    pub signals: HashMap<Text, NodeId>,
+    pub signals: BTreeMap<Text, NodeId>,
     pub signals_ended: bool,
     /// While replay may go further: what may not start before it is over.
     pub held_calls: Option<Vec<NodeId>>,
@@ -120,7 +120,7 @@ impl Context {
             timers: BTreeSet::new(),
             queued: Line::default(),
             running_jobs: 0,
-            signals: HashMap::new(),
+            signals: BTreeMap::new(),
             signals_ended: false,
             held_calls: None,
             rare: None,
@@ -171,23 +171,11 @@ impl Context {
     }
 }
 
-/// What every kind of handle keeps between tasks.
-#[derive(Default)]
-pub(super) struct Progress {
-    pub history: Vec<Mark>,
-    pub order: u64,
-    pub failed_attempts: Vec<FailedAttempt>,
-    pub derived: bool,
-    /// Marks that no record holds yet.
-    pub fresh: usize,
-    pub timer: Option<Timer>,
-}
-
 /// One handle's view of the context while it performs a task.
 pub(super) struct Scope<'a> {
     pub node: NodeId,
     pub id: &'a Text,
-    pub progress: &'a mut Progress,
+    pub progress: &'a mut LazyProgress,
     pub context: &'a mut Context,
 }
 
@@ -212,7 +200,7 @@ impl Scope<'_> {
 
     /// Keeps the error of the attempt that has just ended.
     pub fn attempt_failed(&mut self, number: u32, cause: &Cause) {
-        let Progress { history, failed_attempts, .. } = &mut *self.progress;
+        let Progress { history, failed_attempts, .. } = &mut **self.progress;
         let started_at = history.iter().rfind(|mark| mark.what == Happening::Started).map_or(0, |mark| mark.at);
         if failed_attempts.len() >= KEPT_FAILED_ATTEMPTS {
             failed_attempts.remove(1);
@@ -223,7 +211,7 @@ impl Scope<'_> {
 
     pub fn record(&mut self, step: Step) {
         self.progress.order = if step.is_open() { 0 } else { self.context.next_order() };
-        let Progress { history, order, failed_attempts, derived, .. } = &*self.progress;
+        let Progress { history, order, failed_attempts, derived, .. } = &**self.progress;
         let record = StepRecord {
             step,
             history: history.clone(),
@@ -245,6 +233,9 @@ impl Scope<'_> {
     }
 
     fn replace_timer(&mut self, timer: Option<Timer>) {
+        if self.progress.timer == timer {
+            return;
+        }
         if let Some(old) = std::mem::replace(&mut self.progress.timer, timer) {
             self.context.timers.remove(&(old, self.node));
         }

@@ -15,6 +15,7 @@ mod group;
 mod handles;
 mod node;
 mod patch;
+mod progress;
 mod receive;
 pub mod spec;
 mod tasks;

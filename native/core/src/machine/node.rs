@@ -3,14 +3,16 @@
 use std::mem::replace;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{
     Definition, Effect, Misuse, ORDER_OF_NOTHING, Settlement,
     call::Call,
     child::Child,
-    context::{Context, Progress, Scope, Task},
+    context::{Context, Scope, Task},
     group::{Gather, Race},
     patch::{self, Patch},
+    progress::{LazyProgress, Progress},
     receive::Receive,
     spec::{KindSpec, NodeId},
     wait::Wait,
@@ -24,10 +26,10 @@ pub(super) type Nodes = FxHashMap<NodeId, Box<Node>>;
 
 pub(super) struct Node {
     pub id: Text,
-    pub parents: Vec<NodeId>,
+    pub parents: SmallVec<[NodeId; 2]>,
     pub active: bool,
     pub kind: Kind,
-    progress: Progress,
+    progress: LazyProgress,
     told: Told,
 }
 
@@ -45,7 +47,8 @@ pub(super) enum Kind {
     Race(Race),
     /// A time or a random value, with the record that is still to be written for it.
     Constant(Blob, Option<Step>),
-    Child(Child),
+    /// Boxed, because it would make each of the others half as large again.
+    Child(Box<Child>),
     Receive(Receive),
     /// The value, unless it is in the stream already.
     Publish(Option<Blob>),
@@ -56,13 +59,14 @@ impl Node {
     pub fn reserve(definition: Definition, context: &mut Context) -> Result<Self, Misuse> {
         let Definition { spec, recorded, signal, child_end } = definition;
         let id = context.handles[spec.node].id.clone();
-        let (step, mut progress) = match recorded {
-            Some(StepRecord { step, history, order, failed_attempts, .. }) => {
-                (Some(step), Progress { history, order, failed_attempts, ..Progress::default() })
-            }
-            None => (None, Progress::default()),
-        };
-        progress.derived = matches!(&spec.kind, KindSpec::Call(call) if call.derived);
+        let mut progress = LazyProgress::default();
+        let step = recorded.map(|StepRecord { step, history, order, failed_attempts, .. }| {
+            *progress = Progress { history, order, failed_attempts, ..Progress::default() };
+            step
+        });
+        if matches!(&spec.kind, KindSpec::Call(call) if call.derived) {
+            progress.derived = true;
+        }
         context.latest_mark = progress.history.last().map_or(0, |mark| mark.at).max(context.latest_mark);
         let mismatch = |problem: String| Misuse {
             problem: format!("The id {} {problem}. Restore the code for this request, or use a new id", id.quoted()),
@@ -101,9 +105,9 @@ impl Node {
             (KindSpec::Time, Some(Step::Time(value))) | (KindSpec::Random(_), Some(Step::Random(value))) => {
                 Kind::Constant(value, None)
             }
-            (KindSpec::Child(child), None) => Kind::Child(Child::new(child, None, None).map_err(mismatch)?),
+            (KindSpec::Child(child), None) => Kind::Child(Child::new(child, None, None).map_err(mismatch)?.into()),
             (KindSpec::Child(child), Some(Step::Child(record))) => {
-                Kind::Child(Child::new(child, Some(record), child_end).map_err(mismatch)?)
+                Kind::Child(Child::new(child, Some(record), child_end).map_err(mismatch)?.into())
             }
             (KindSpec::Receive { channel, timeout }, None) => Kind::Receive(Receive::new(channel, timeout, None)),
             (KindSpec::Receive { channel, timeout }, Some(Step::Receive { channel: recorded, wait })) => {
@@ -122,7 +126,7 @@ impl Node {
                 return Err(mismatch(format!("was recorded as a {}, but is now a {}", found.kind(), wanted.kind())));
             }
         };
-        Ok(Self { id, parents: Vec::new(), active: false, kind, progress, told: Told::default() })
+        Ok(Self { id, parents: SmallVec::new(), active: false, kind, progress, told: Told::default() })
     }
 
     pub fn children(&self) -> Vec<NodeId> {

@@ -70,7 +70,8 @@ pub struct CallSpec {
     /// Its id was derived from its function and arguments, so it changes if they do.
     pub derived: bool,
     pub timeout: Option<Millis>,
-    pub policy: Option<Policy>,
+    /// Boxed, because a large gather has very many of these at once.
+    pub policy: Option<Box<Policy>>,
     /// What the policy says about a timed-out attempt, asked in advance because no worker is there to ask then.
     pub after_timeout: Option<Retry>,
     pub limit: Option<Text>,

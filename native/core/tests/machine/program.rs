@@ -130,7 +130,7 @@ fn calls() -> impl Strategy<Value = CallSpec> {
                 pause_if_unknown,
                 derived: false,
                 timeout,
-                policy,
+                policy: policy.map(Box::new),
                 after_timeout,
             }
         },

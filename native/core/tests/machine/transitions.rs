@@ -127,7 +127,7 @@ fn cut_off_call_is_reconciled_before_it_runs_again() {
 
 #[test]
 fn cut_off_at_most_once_call_is_given_up() {
-    let spec = CallSpec { at_most_once: true, policy: Some(POLICY), ..CallSpec::default() };
+    let spec = CallSpec { at_most_once: true, policy: Some(POLICY.into()), ..CallSpec::default() };
     let mut bench = Bench::running(&spec);
     bench.crash();
     bench.await_last(0, [KindSpec::Call(spec)]).unwrap();
@@ -158,7 +158,7 @@ fn timeout_counts_from_the_beginning_of_the_job_and_beats_a_late_result() {
 
 #[test]
 fn back_off_and_budget_survive_a_crash() {
-    let spec = CallSpec { policy: Some(POLICY), ..CallSpec::default() };
+    let spec = CallSpec { policy: Some(POLICY.into()), ..CallSpec::default() };
     let mut bench = Bench::running(&spec);
     bench.machine.job_ended(10, 0, 1, threw(false, Retry::AfterBackoff));
     bench.crash();

@@ -45,7 +45,7 @@ impl World {
         }
         assert!(account.attempts.last() < Some(&job.attempt), "{job:?} repeats an attempt's number");
         account.attempts.push(job.attempt);
-        let budget = match spec.policy {
+        let budget = match &spec.policy {
             _ if spec.at_most_once => 1,
             Some(policy) => policy.max_attempts,
             None => RULES.max_attempts_after_crashes,

@@ -152,7 +152,7 @@ impl Call {
             derived: false,
             limit: self.limited.then(|| LIMIT.into()),
             timeout: self.timeout,
-            policy: self.flaky.then_some(policy),
+            policy: self.flaky.then(|| policy.into()),
             after_timeout: self.flaky.then_some(Retry::AfterBackoff),
         })
     }
