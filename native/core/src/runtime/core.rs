@@ -49,8 +49,8 @@ impl Core {
     /// With few calls under way the driver commits by itself: it would only wait, and waking the commit thread costs a
     /// good part of a sync. With many, it has their results to work on meanwhile.
     pub fn round_for_driver(&self, commands: Vec<Command>, would_wait: bool) -> Result<()> {
-        let may_commit = self.with_scheduler(commands, |scheduler| Ok(scheduler.driver_may_commit()))?;
-        if would_wait && may_commit && !self.hub.has_events() {
+        let would_wait = would_wait && !self.hub.has_events();
+        if self.with_scheduler(commands, |scheduler| Ok(scheduler.driver_may_commit()))? && would_wait {
             return self.commits.serve_here();
         }
         self.commits.wake();

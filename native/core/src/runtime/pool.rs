@@ -1,6 +1,7 @@
 //! The worker pool. It grows to its limit as calls block, and shrinks when they are over.
 
 use std::{
+    collections::VecDeque,
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU32, Ordering::SeqCst},
@@ -25,7 +26,6 @@ pub(super) struct Pool {
     max_threads: AtomicU32,
     keep_alive: Duration,
     threads: Mutex<Threads>,
-    wanted: Condvar,
     all_ended: Condvar,
     ready: SegQueue<(RunId, Job)>,
     /// A worker has been asked for, and has not yet come to the queue.
@@ -35,18 +35,32 @@ pub(super) struct Pool {
 #[derive(Default)]
 struct Threads {
     live: u32,
-    idle: u32,
+    /// The last to come is the first to be woken. Its memory is still in the caches, and the others can run out their time.
+    idle: VecDeque<Arc<Sleeper>>,
     /// No worker has answered that yet.
     is_wanted: bool,
     /// The system refused the last thread that was asked for.
     refused: bool,
 }
 
+#[derive(Default)]
+struct Sleeper {
+    is_chosen: AtomicBool,
+    chosen: Condvar,
+}
+
+impl Sleeper {
+    /// Once it has been taken from the idle ones, and before their lock is released.
+    fn choose(&self) {
+        self.is_chosen.store(true, SeqCst);
+    }
+}
+
 impl Pool {
     pub fn new(hub: Arc<Hub>, config: &Config) -> Arc<Self> {
         let (max_threads, keep_alive) = (AtomicU32::new(1), Duration::from_millis(config.worker_keep_alive));
-        let (threads, wanted, all_ended, ready, summoned) = Default::default();
-        Arc::new(Self { hub, max_threads, keep_alive, threads, wanted, all_ended, ready, summoned })
+        let (threads, all_ended, ready, summoned) = Default::default();
+        Arc::new(Self { hub, max_threads, keep_alive, threads, all_ended, ready, summoned })
     }
 
     pub fn launch(self: &Arc<Self>, jobs: impl IntoIterator<Item = (RunId, Job)>) {
@@ -74,7 +88,10 @@ impl Pool {
     /// Once the engine has stopped: ends the idle workers, and waits this long for the others.
     pub fn close(&self, wait: Duration) {
         let mut threads = self.threads.lock();
-        self.wanted.notify_all();
+        for sleeper in threads.idle.drain(..) {
+            sleeper.choose();
+            sleeper.chosen.notify_one();
+        }
         self.all_ended.wait_while_for(&mut threads, |threads| threads.live > 0, wait);
     }
 
@@ -88,9 +105,10 @@ impl Pool {
 
     /// If there is none to be had, the next worker to finish takes the summons.
     fn find_thread(self: &Arc<Self>, mut threads: MutexGuard<Threads>) {
-        if threads.idle > 0 {
+        if let Some(sleeper) = threads.idle.pop_back() {
+            sleeper.choose();
             drop(threads);
-            self.wanted.notify_one();
+            sleeper.chosen.notify_one();
         } else if threads.live < self.max_threads.load(SeqCst) {
             threads.live += 1;
             let pool = Arc::clone(self);
@@ -111,16 +129,17 @@ impl Pool {
 
     /// A worker's life.
     fn serve(self: &Arc<Self>) {
+        let own = Arc::new(Sleeper::default());
         let mut threads = self.threads.lock();
         while self.hub.check().is_ok() {
             if std::mem::take(&mut threads.is_wanted) {
                 MutexGuard::unlocked(&mut threads, || drop(self.hub.guard(|| self.work())));
                 continue;
             }
-            threads.idle += 1;
-            let unwanted = self.wanted.wait_for(&mut threads, self.keep_alive).timed_out();
-            threads.idle -= 1;
-            if unwanted && !threads.is_wanted {
+            threads.idle.push_back(Arc::clone(&own));
+            own.chosen.wait_while_for(&mut threads, |_| !own.is_chosen.load(SeqCst), self.keep_alive);
+            if !own.is_chosen.swap(false, SeqCst) {
+                threads.idle.retain(|other| !Arc::ptr_eq(other, &own));
                 break;
             }
         }

@@ -16,6 +16,7 @@ mod deadlines;
 mod ending;
 mod erasure;
 mod errands;
+mod input;
 mod limits;
 mod lines;
 mod loading;
@@ -58,6 +59,7 @@ use self::{
 };
 pub use self::{
     answers::Answered,
+    input::{Environment, Input, Moment},
     outbox::{Commit, Interrupt, Output},
     schedules::schedule_name,
     sharing::{HAS_TURN, line_name},
@@ -68,67 +70,22 @@ use crate::{
         Buffers, Rules,
         spec::{JobEnd, JobId},
     },
-    protocol::{Command, Config, Event, Level, Note, Reply, RunId, Stats, Ticket},
+    protocol::{Command, Config, Event, Level, Reply, RunId, Stats, Ticket},
     record::Move,
     store::{
         Records, Store,
         cipher::Cipher,
         encrypted::{self, Decrypted},
         keys, migration,
-        shared::{News, Node},
+        shared::Node,
     },
-    types::{Millis, Uid},
+    types::Millis,
 };
 
 /// How soon to look again while something waits for a shortage to end.
 const RECHECK: Millis = 50;
 /// Waiting for a limit is what a limit is for, so only a long wait is worth a warning.
 const STALLED_LIMIT: Millis = 60_000;
-
-/// What the scheduler must ask of the world around it.
-pub trait Environment: Send {
-    fn new_uid(&mut self) -> Uid;
-
-    /// Tells whether the process has begun to exit. Asked before each failure of a call or an action is recorded.
-    fn is_exiting(&self) -> bool;
-
-    /// Tells whether the driver's memory is filling up. Asked only while loaded actions may be the cause.
-    fn memory_is_short(&self) -> bool;
-
-    /// An error keeps the write from happening. In a simulation, `notes` says what it records.
-    fn before_write(&mut self, notes: &[Note]) -> Result<()>;
-
-    fn after_write(&mut self, notes: &[Note]) -> Result<()>;
-}
-
-pub enum Input {
-    Command(Command),
-    /// A job with a timeout has begun.
-    Began {
-        job: JobId,
-    },
-    /// A job goes on without its worker.
-    LeftWorker {
-        job: JobId,
-    },
-    /// What [`Output::erase`] asked for has ended.
-    Erased {
-        complete: bool,
-    },
-    /// From a database that nodes share.
-    News(Box<News>),
-}
-
-/// The circumstances of one round.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moment {
-    /// On a clock that never steps.
-    pub now: Millis,
-    /// How far the wall clock is ahead of that.
-    pub skew: i64,
-    /// Large events are waiting for the driver, so no more should be brought about.
-    pub driver_is_behind: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Life {
@@ -347,7 +304,10 @@ impl Scheduler {
     /// Tells whether the driver would only wait while another thread commits.
     pub fn driver_may_commit(&self) -> bool {
         const FEW: usize = 8;
-        self.workers.running() <= FEW && self.outbox.policy.driver_may_commit
+        let can_wait = |event: &Event| matches!(event, Event::Unload { ended: true, .. });
+        self.workers.running() <= FEW
+            && self.outbox.policy.driver_may_commit
+            && self.outbox.output.events.iter().all(can_wait)
     }
 
     fn flush(&mut self) -> Result<()> {

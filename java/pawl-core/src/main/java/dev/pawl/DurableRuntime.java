@@ -317,12 +317,13 @@ public interface DurableRuntime extends AutoCloseable {
         /** Sets how many calls may hold a worker thread at once. Default: 256. */
         public Builder maxWorkers(int count) {
             settings.maxWorkers = Settings.inRange("maxWorkers", count, 1, 100_000);
+            settings.virtualWorkers = false;
             return this;
         }
 
         /**
          * As {@link #maxWorkers}, but each call gets a new virtual thread, so that thousands can block in little memory.
-         * Before JDK 21 the workers are ordinary threads.
+         * Before JDK 21 the workers are ordinary threads. Of the two options, the one that is set last counts.
          *
          * <p>Before JDK 24, a virtual thread that blocks inside {@code synchronized} holds one of the few threads that
          * carry them all, so use this there only with clients that are fit for virtual threads.

@@ -59,6 +59,16 @@ class WorkerPoolTest extends RuntimeFixture {
     }
 
     @Test
+    void maxWorkersReplacesVirtualWorkers() throws Exception {
+        options.virtualWorkers(1).maxWorkers(1);
+
+        String thread = run(ctx -> ctx.durableExecute(DurableCallable.of(
+                "thread", String.class, () -> Thread.currentThread().toString())));
+
+        assertThat(thread).startsWith("Thread[");
+    }
+
+    @Test
     void virtualWorkerHasItsCallsInfoAndIsInterruptedByItsTimeout() throws Exception {
         options.virtualWorkers(1);
         DurableCallable<String> blocked = DurableCallable.of("pay", String.class, () -> {
@@ -130,6 +140,25 @@ class WorkerPoolTest extends RuntimeFixture {
     }
 
     @Test
+    void poolShrinksBesideASteadyTrickleOfCalls() throws Exception {
+        options.workerKeepAlive(Duration.ofSeconds(1));
+        Started<Integer> started = start(ctx -> {
+            blockingCalls(ctx, 16);
+            int calls = 0;
+            while (calls < 2_000
+                    && ctx.durableExecute(DurableCallable.of("count-" + calls, Long.class, this::countLiveWorkers))
+                            > 8) {
+                calls++;
+            }
+            return calls;
+        });
+        until("every call blocks", () -> workers.size() == 16);
+        gate.open();
+
+        assertThat(started.result()).isLessThan(2_000);
+    }
+
+    @Test
     void callRunsOnAThreadOfTheNativePool() throws Exception {
         String bottom =
                 run(ctx -> ctx.durableExecute(DurableCallable.of("frame", String.class, WorkerPoolTest::bottomFrame)));
@@ -168,6 +197,11 @@ class WorkerPoolTest extends RuntimeFixture {
             })));
         }
         return ctx.gather(handles).await();
+    }
+
+    private long countLiveWorkers() throws InterruptedException {
+        Thread.sleep(5);
+        return workers.stream().filter(Thread::isAlive).count();
     }
 
     private static String bottomFrame() {
