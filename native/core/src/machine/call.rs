@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     Effect, Job,
     context::{Scope, Task},
+    lazy::{Initial, Lazy},
     spec::{CallSpec, JobEnd, JobId, Policy},
 };
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 
 pub(super) struct Call {
     spec: Arc<CallSpec>,
-    record: CallRecord,
+    record: Lazy<CallRecord>,
     work: Work,
     /// It has lost a race.
     lost: bool,
@@ -31,11 +32,14 @@ enum Work {
     Abandoned,
 }
 
+impl Initial for CallRecord {
+    const INITIAL: &Self =
+        &Self { attempts: 0, forgiven: 0, earlier: Certainty::NotStarted, phase: CallPhase::Ready { at: 0 } };
+}
+
 impl Call {
     pub fn new(spec: Arc<CallSpec>) -> Self {
-        let record =
-            CallRecord { attempts: 0, forgiven: 0, earlier: Certainty::NotStarted, phase: CallPhase::Ready { at: 0 } };
-        Self { spec, record, work: Work::Idle, lost: false }
+        Self { spec, record: Lazy::default(), work: Work::Idle, lost: false }
     }
 
     /// Whatever allowed a further attempt (other code, an earlier release, a person who resumed the action), the call
@@ -49,7 +53,7 @@ impl Call {
                 record.phase = CallPhase::InDoubt(Doubt { ask_at: at, ..Doubt::after_crash() });
             }
         }
-        Self { spec, record, work: Work::Idle, lost: false }
+        Self { spec, record: record.into(), work: Work::Idle, lost: false }
     }
 
     pub fn running_job(&self) -> Option<JobId> {
@@ -350,7 +354,7 @@ impl Call {
     }
 
     fn write(&self, scope: &mut Scope) {
-        scope.record(Step::Call(self.record.clone()));
+        scope.record(Step::Call(CallRecord::clone(&self.record)));
     }
 }
 

@@ -8,13 +8,14 @@ use std::{
 use super::{
     Effect, Rules,
     handles::Handles,
-    progress::{LazyProgress, Progress},
+    lazy::{Initial, Lazy},
     receive::Channel,
     spec::{CallSpec, JobEnd, JobId, NodeId},
 };
 use crate::{
     record::{
-        self, Cause, ChildEnd, FailedAttempt, Happening, KEPT_FAILED_ATTEMPTS, Message, SignalRecord, Step, StepRecord,
+        self, Cause, ChildEnd, FailedAttempt, Happening, KEPT_FAILED_ATTEMPTS, Mark, Message, SignalRecord, Step,
+        StepRecord,
     },
     types::{Millis, Text, Uid},
 };
@@ -171,11 +172,28 @@ impl Context {
     }
 }
 
+/// What every kind of handle keeps between tasks.
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    pub history: Vec<Mark>,
+    pub order: u64,
+    pub failed_attempts: Vec<FailedAttempt>,
+    pub derived: bool,
+    /// Marks that no record holds yet.
+    pub fresh: usize,
+    pub timer: Option<Timer>,
+}
+
+impl Initial for Progress {
+    const INITIAL: &Self =
+        &Self { history: Vec::new(), order: 0, failed_attempts: Vec::new(), derived: false, fresh: 0, timer: None };
+}
+
 /// One handle's view of the context while it performs a task.
 pub(super) struct Scope<'a> {
     pub node: NodeId,
     pub id: &'a Text,
-    pub progress: &'a mut LazyProgress,
+    pub progress: &'a mut Lazy<Progress>,
     pub context: &'a mut Context,
 }
 

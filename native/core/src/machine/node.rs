@@ -9,10 +9,10 @@ use super::{
     Definition, Effect, Misuse, ORDER_OF_NOTHING, Settlement,
     call::Call,
     child::Child,
-    context::{Context, Scope, Task},
+    context::{Context, Progress, Scope, Task},
     group::{Gather, Race},
+    lazy::Lazy,
     patch::{self, Patch},
-    progress::{LazyProgress, Progress},
     receive::Receive,
     spec::{KindSpec, NodeId},
     wait::Wait,
@@ -29,7 +29,7 @@ pub(super) struct Node {
     pub parents: SmallVec<[NodeId; 2]>,
     pub active: bool,
     pub kind: Kind,
-    progress: LazyProgress,
+    progress: Lazy<Progress>,
     told: Told,
 }
 
@@ -40,16 +40,16 @@ struct Told {
     lose: bool,
 }
 
+/// None is larger than a call, of which there can be very many.
 pub(super) enum Kind {
     Call(Call),
-    Wait(Wait),
-    Gather(Gather),
-    Race(Race),
+    Wait(Box<Wait>),
+    Gather(Box<Gather>),
+    Race(Box<Race>),
     /// A time or a random value, with the record that is still to be written for it.
-    Constant(Blob, Option<Step>),
-    /// Boxed, because it would make each of the others half as large again.
+    Constant(Blob, Option<Box<Step>>),
     Child(Box<Child>),
-    Receive(Receive),
+    Receive(Box<Receive>),
     /// The value, unless it is in the stream already.
     Publish(Option<Blob>),
     Patch(Patch),
@@ -59,7 +59,7 @@ impl Node {
     pub fn reserve(definition: Definition, context: &mut Context) -> Result<Self, Misuse> {
         let Definition { spec, recorded, signal, child_end } = definition;
         let id = context.handles[spec.node].id.clone();
-        let mut progress = LazyProgress::default();
+        let mut progress = Lazy::<Progress>::default();
         let step = recorded.map(|StepRecord { step, history, order, failed_attempts, .. }| {
             *progress = Progress { history, order, failed_attempts, ..Progress::default() };
             step
@@ -77,31 +77,31 @@ impl Node {
             (KindSpec::Call(call), Some(Step::Call(record))) => {
                 Kind::Call(Call::recorded(context.share(call), record, &progress.history))
             }
-            (KindSpec::Sleep { duration }, None) => Kind::Wait(Wait::sleep(duration, None)),
+            (KindSpec::Sleep { duration }, None) => Kind::Wait(Wait::sleep(duration, None).into()),
             (KindSpec::Sleep { duration }, Some(Step::Sleep(record))) => {
-                Kind::Wait(Wait::sleep(duration, Some(record)))
+                Kind::Wait(Wait::sleep(duration, Some(record)).into())
             }
-            (KindSpec::Signal { timeout }, None) => Kind::Wait(Wait::signal(timeout, None, signal)),
+            (KindSpec::Signal { timeout }, None) => Kind::Wait(Wait::signal(timeout, None, signal).into()),
             (KindSpec::Signal { timeout }, Some(Step::Signal(record))) => {
-                Kind::Wait(Wait::signal(timeout, Some(record), signal))
+                Kind::Wait(Wait::signal(timeout, Some(record), signal).into())
             }
             (KindSpec::Gather { children, limit, timeout }, None) => {
-                Kind::Gather(Gather::new(children, limit, timeout, None))
+                Kind::Gather(Gather::new(children, limit, timeout, None).into())
             }
             (KindSpec::Gather { children, limit, timeout }, Some(Step::Gather { deadline })) => {
-                Kind::Gather(Gather::new(children, limit, timeout, Some(deadline)))
+                Kind::Gather(Gather::new(children, limit, timeout, Some(deadline)).into())
             }
             (KindSpec::Race { entrants }, None) => {
-                Kind::Race(Race::new(entrants, None, &mut context.handles).map_err(mismatch)?)
+                Kind::Race(Race::new(entrants, None, &mut context.handles).map_err(mismatch)?.into())
             }
             (KindSpec::Race { entrants }, Some(Step::Race(end))) => {
-                Kind::Race(Race::new(entrants, Some(end), &mut context.handles).map_err(mismatch)?)
+                Kind::Race(Race::new(entrants, Some(end), &mut context.handles).map_err(mismatch)?.into())
             }
             (KindSpec::Time, None) => {
                 let time = Blob::from(&context.wall_time().to_le_bytes()[..]);
-                Kind::Constant(time.clone(), Some(Step::Time(time)))
+                Kind::Constant(time.clone(), Some(Step::Time(time).into()))
             }
-            (KindSpec::Random(value), None) => Kind::Constant(value.clone(), Some(Step::Random(value))),
+            (KindSpec::Random(value), None) => Kind::Constant(value.clone(), Some(Step::Random(value).into())),
             (KindSpec::Time, Some(Step::Time(value))) | (KindSpec::Random(_), Some(Step::Random(value))) => {
                 Kind::Constant(value, None)
             }
@@ -109,12 +109,14 @@ impl Node {
             (KindSpec::Child(child), Some(Step::Child(record))) => {
                 Kind::Child(Child::new(child, Some(record), child_end).map_err(mismatch)?.into())
             }
-            (KindSpec::Receive { channel, timeout }, None) => Kind::Receive(Receive::new(channel, timeout, None)),
+            (KindSpec::Receive { channel, timeout }, None) => {
+                Kind::Receive(Receive::new(channel, timeout, None).into())
+            }
             (KindSpec::Receive { channel, timeout }, Some(Step::Receive { channel: recorded, wait })) => {
                 if channel != recorded {
                     return Err(mismatch(format!("was recorded for the channel {}", recorded.quoted())));
                 }
-                Kind::Receive(Receive::new(channel, timeout, Some(wait)))
+                Kind::Receive(Receive::new(channel, timeout, Some(wait)).into())
             }
             (KindSpec::Publish(value), None) => Kind::Publish(Some(value)),
             (KindSpec::Publish(_), Some(Step::Publish)) => Kind::Publish(None),
@@ -200,7 +202,7 @@ impl Node {
             Kind::Constant(value, unwritten) => {
                 if let Some(step) = unwritten.take() {
                     scope.mark(Happening::Succeeded);
-                    scope.record(step);
+                    scope.record(*step);
                 }
                 Some(Settlement::known(Outcome::Value(value.clone())))
             }

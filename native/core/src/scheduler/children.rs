@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Scheduler, backlog::Need, outbox::Owner, run::Stage};
+use super::{KEPT_ENTRIES, Scheduler, backlog::Need, outbox::Owner, run::Stage};
 use crate::{
     error::Result,
     machine::spec::ChildSpec,
@@ -45,6 +45,7 @@ impl Scheduler {
             }
             self.outbox.end_transition()?;
         }
+        self.follow_ups.shrink_to(KEPT_ENTRIES);
         Ok(())
     }
 

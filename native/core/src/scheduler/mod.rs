@@ -86,6 +86,8 @@ use crate::{
 const RECHECK: Millis = 50;
 /// Waiting for a limit is what a limit is for, so only a long wait is worth a warning.
 const STALLED_LIMIT: Millis = 60_000;
+/// A work list gives back the further room that a large gather has needed.
+const KEPT_ENTRIES: usize = 1_024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Life {

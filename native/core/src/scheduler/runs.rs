@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Life, Scheduler,
+    KEPT_ENTRIES, Life, Scheduler,
     children::FollowUp,
     limits::LimitId,
     outbox::{Interrupt, Owner},
@@ -192,6 +192,7 @@ impl Scheduler {
                 }
             }
         }
+        effects.shrink_to(KEPT_ENTRIES);
         self.buffers.effects = effects;
     }
 
