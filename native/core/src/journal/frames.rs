@@ -87,7 +87,8 @@ fn first_bad_frame(bytes: &[u8]) -> Option<Range<usize>> {
     })
 }
 
-fn has_blank_sector(bytes: &[u8], frame: &Range<usize>) -> bool {
+/// Tells whether a sector that `frame` touches is blank, as after a power loss. What precedes the frame does not count.
+pub(crate) fn has_blank_sector(bytes: &[u8], frame: &Range<usize>) -> bool {
     let blank = |at: usize| bytes[at.max(frame.start)..bytes.len().min(at + SECTOR)].iter().all(|&byte| byte == 0);
     (frame.start / SECTOR * SECTOR..frame.end.min(bytes.len())).step_by(SECTOR).any(blank)
 }

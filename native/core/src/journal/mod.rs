@@ -18,7 +18,7 @@ use std::{ops::Deref, path::Path, thread, time::Duration};
 use parking_lot::Mutex;
 use rocksdb::{BottommostLevelCompaction, CompactOptions, DB, ErrorKind, WriteBatch, WriteOptions};
 
-pub(crate) use self::directory::Directory;
+pub(crate) use self::{directory::Directory, frames::has_blank_sector};
 pub use self::{directory::FORMAT, reader::Reader};
 use self::{
     directory::{SyncMark, io_error},

@@ -1,7 +1,7 @@
 //! What the handles of one action share, and what they may ask of it.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
     sync::Arc,
 };
 
@@ -72,7 +72,7 @@ pub(super) struct Context {
     pub timers: BTreeSet<(Timer, NodeId)>,
     pub queued: Line,
     pub running_jobs: usize,
-    pub signals: BTreeMap<Text, NodeId>,
+    pub signals: HashMap<Text, NodeId>,
     pub signals_ended: bool,
     /// While replay may go further: what may not start before it is over.
     pub held_calls: Option<Vec<NodeId>>,
@@ -121,7 +121,7 @@ impl Context {
             timers: BTreeSet::new(),
             queued: Line::default(),
             running_jobs: 0,
-            signals: BTreeMap::new(),
+            signals: HashMap::new(),
             signals_ended: false,
             held_calls: None,
             rare: None,

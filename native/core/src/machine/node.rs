@@ -59,11 +59,12 @@ impl Node {
     pub fn reserve(definition: Definition, context: &mut Context) -> Result<Self, Misuse> {
         let Definition { spec, recorded, signal, child_end } = definition;
         let id = context.handles[spec.node].id.clone();
-        let mut progress = Lazy::<Progress>::default();
-        let step = recorded.map(|StepRecord { step, history, order, failed_attempts, .. }| {
-            *progress = Progress { history, order, failed_attempts, ..Progress::default() };
-            step
-        });
+        let (step, mut progress) = match recorded {
+            Some(StepRecord { step, history, order, failed_attempts, .. }) => {
+                (Some(step), Progress { history, order, failed_attempts, ..Progress::default() }.into())
+            }
+            None => (None, Lazy::<Progress>::default()),
+        };
         if matches!(&spec.kind, KindSpec::Call(call) if call.derived) {
             progress.derived = true;
         }

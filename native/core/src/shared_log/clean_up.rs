@@ -14,11 +14,15 @@ pub fn clean_up(files: &mut Files, writer: Writer, position: u64, written: u64, 
     // First, so that a restore of older state is refused and never given a log with a hole.
     files.create(Point { writer, position }.floor_path())?;
     let segments = Vec::from_iter(files.segments(&[writer])?.remove(0));
-    let passed = segments.iter().enumerate().filter(|(index, segment)| match segments.get(index + 1) {
-        _ if !segment.is_series => segment.to <= position,
-        _ if written <= position => segment.from < written,
-        // Strictly, since a try that failed can be at its end, and a newer writer may have taken that over.
-        next => next.is_some_and(|next| next.from < position),
+    let passed = segments.iter().enumerate().filter(|(index, segment)| {
+        if !segment.is_series {
+            segment.to <= position
+        } else if written <= position {
+            segment.from < written
+        } else {
+            // Strictly, since a try that failed can be at its end, and a newer writer may have taken that over.
+            segments.get(index + 1).is_some_and(|next| next.from < position)
+        }
     });
     files.change(passed.map(|(_, segment)| delete(writer.segment_path(segment))))?;
 

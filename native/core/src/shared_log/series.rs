@@ -3,13 +3,10 @@
 //! Each commit is a header and then its segment. The header has the two positions and the segment's length, as 64-bit
 //! little-endian numbers, and then a CRC-32 of those.
 
-use std::ops::Range;
-
 use super::{messages::Series, names::SegmentName};
-use crate::journal::segment::Segment;
+use crate::journal::{has_blank_sector, segment::Segment};
 
 const HEADER_BYTES: usize = 28;
-const SECTOR_BYTES: usize = 512;
 /// A take-over has each writer's last series in memory at once.
 const MOST_BYTES: u64 = 128 << 10;
 
@@ -46,14 +43,16 @@ pub(super) fn end(file: &[u8], mut position: u64) -> (u64, Tail) {
         let start = file.len() - rest.len();
         match take_commit(&mut rest, position) {
             Ok(Some((_, last)))
-                if rest.is_empty() && has_blank_sector(file, start..file.len()) && Segment::decode(last).is_err() =>
+                if rest.is_empty()
+                    && has_blank_sector(file, &(start..file.len()))
+                    && Segment::decode(last).is_err() =>
             {
                 return (position, Tail::CutOff);
             }
             Ok(Some((to, _))) => position = to,
             Ok(None) => return (position, Tail::CutOff),
             Err(_)
-                if has_blank_sector(file, start..start + HEADER_BYTES)
+                if has_blank_sector(file, &(start..start + HEADER_BYTES))
                     && !rest.windows(HEADER_BYTES).any(is_header) =>
             {
                 return (position, Tail::CutOff);
@@ -62,13 +61,6 @@ pub(super) fn end(file: &[u8], mut position: u64) -> (u64, Tail) {
         }
     }
     (position, Tail::Nothing)
-}
-
-/// Of the first sector, only what lies within `bytes` is new.
-fn has_blank_sector(file: &[u8], bytes: Range<usize>) -> bool {
-    let is_blank =
-        |at: usize| file[at.max(bytes.start)..file.len().min(at + SECTOR_BYTES)].iter().all(|&byte| byte == 0);
-    (bytes.start / SECTOR_BYTES * SECTOR_BYTES..bytes.end).step_by(SECTOR_BYTES).any(is_blank)
 }
 
 fn is_header(bytes: &[u8]) -> bool {

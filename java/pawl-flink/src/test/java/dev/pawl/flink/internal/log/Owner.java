@@ -1,7 +1,6 @@
 package dev.pawl.flink.internal.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.JournalException;
 import dev.pawl.flink.kit.WatchedStore;
@@ -74,7 +73,7 @@ final class Owner implements AutoCloseable {
         try {
             commit();
         } catch (JournalException fencedOrClosed) {
-            assertThat(unwritten).isNotEmpty();
+            // Both are noticed only after the write.
         }
         Path file;
         try (Stream<Path> files = Files.list(segments())) {

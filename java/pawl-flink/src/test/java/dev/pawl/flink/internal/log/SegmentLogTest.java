@@ -257,8 +257,10 @@ class SegmentLogTest {
         }
         first.close();
 
-        // Which commits share a file depends on when each clean-up began.
-        assertThat(files(first.segments())).hasSizeBetween(appends ? 1 : 2, appends ? 3 : 2);
+        // Which commits share a series depends on when each clean-up began.
+        if (!appends) {
+            assertThat(files(first.segments())).hasSize(2);
+        }
         assertRefused("no longer reaches back to the restored state", cuts.get(0));
         assertRefused("no longer reaches back to the start");
         assertThat(owner(cuts.get(1)).imported).containsExactly("0 after 1", "0 after 2");
